@@ -1,0 +1,86 @@
+"""The classes' locations and scatters, and squared Mahalanobis distances from them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from stableqda.arrays import Floats
+from stableqda.columns import Columns
+from stableqda.scatter import repaired, whitener
+from stableqda.spread import row_medians
+
+PANEL = 40  # rows of a triangular whitener multiplied at once; the zeros beyond are skipped
+FARTHEST = 1e300
+
+
+class Ellipsoids:
+    """K locations with K scatters, or with one scatter that all share.
+
+    `least_variances` is asked for the width of a constant column only if a scatter is singular.
+    """
+
+    def __init__(
+        self,
+        locations: Floats,
+        scatters: Floats,
+        columns: Columns,
+        least_variances: Callable[[], Floats],
+    ) -> None:
+        self.columns, self.locations, self.scatters = columns, locations, scatters
+        self.shared = len(scatters) == 1
+        n_classes, self.p = locations.shape
+        whiteners = np.empty_like(scatters)
+        for k, scatter in enumerate(scatters):
+            whiten = whitener(scatter)
+            if whiten is None:
+                self.scatters = self.scatters.copy()
+                self.scatters[k] = repaired(scatter, least_variances())
+                whiten = whitener(self.scatters[k])
+            whiteners[k] = whiten
+        log_diagonals = np.log(whiteners.diagonal(axis1=1, axis2=2))
+        self.log_determinants: Floats = -2 * log_diagonals.sum(axis=1) * np.ones(n_classes)
+
+        # Rows are measured from the tightest class, which has the most precision to lose.
+        tightest = self.log_determinants.argmin()
+        self._origin = row_medians(locations.T) if self.shared else locations[tightest]
+        centres = whiteners @ (locations - self._origin)[:, :, None]
+        if self.shared:
+            self._whiten, self._centres = whiteners[0], centres
+            half_norms = (centres**2).sum(axis=1) / 2
+            self._linear = np.concatenate([-half_norms, centres[:, :, 0] @ whiteners[0]], axis=1)
+        else:
+            affine = np.concatenate([-centres, whiteners], axis=2)
+            self._panels = [
+                np.concatenate(affine[:, start : start + PANEL, : start + PANEL + 1])
+                for start in range(0, self.p, PANEL)
+            ]
+
+    def lift(self, X: Floats) -> Floats:
+        """(n, all columns) rows as (1 + p, n): a row of ones over the offsets from the origin."""
+        lifted = np.empty((self.p + 1, len(X)), order="C" if self.p < 24 else "F")
+        lifted[0] = 1
+        np.subtract(self.columns.vectors(X).T, self._origin[:, None], out=lifted[1:])
+        return lifted
+
+    def distances(self, lifted: Floats) -> Floats:
+        """(K, n) squared distances, held at a ceiling where they would overflow."""
+        distances = np.zeros((len(self.locations), lifted.shape[1]))
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self.shared:
+                white = self._whiten @ lifted[1:]
+                for centre, out in zip(self._centres, distances, strict=True):
+                    offsets = white - centre
+                    np.einsum("in,in->n", offsets, offsets, out=out)
+            else:
+                for panel in self._panels:
+                    white = panel @ lifted[: panel.shape[1]]
+                    white = white.reshape(len(distances), -1, lifted.shape[1])
+                    distances += np.einsum("kin,kin->kn", white, white)
+        return np.fmin(distances, FARTHEST, out=distances)
+
+    def linear_terms(self, lifted: Floats) -> Floats:
+        """-D/2 under a shared scatter, less the square that is the same for every class.
+
+        Far from the data that square would swamp the differences which decide the class.
+        """
+        return self._linear @ lifted

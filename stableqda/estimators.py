@@ -1,0 +1,135 @@
+"""Estimators of one class's location and scatter. Data come as (p, n): features by rows."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaincinv
+
+from stableqda.arrays import Floats
+from stableqda.blocks import block_slices
+from stableqda.fixed_point import fixed_point
+from stableqda.likelihoods import Likelihood
+from stableqda.scatter import whitener
+from stableqda.spread import row_medians
+
+MAX_ITERATIONS = 60
+RIDGE = 0.02  # where ties or too few rows make an M-estimate collapse
+AT_CENTRE = 1e-18  # a squared distance, in units of the class's spread
+
+
+class Fit(NamedTuple):
+    location: Floats
+    scatter: Floats
+    iterations: int = 0
+
+
+def ledoit_wolf_weight(covariance: Floats, squared_norms: Iterable[Floats], n: int) -> float:
+    """Ledoit and Wolf's (2004) weight on the sphere, from the centred rows' squared norms."""
+    p, size = len(covariance), covariance.diagonal().mean()
+    if n <= 2 or size == 0:
+        return 1.0  # the formula sees no noise in two rows
+    energy = ((covariance / size) ** 2).sum()
+    fourth_moment = sum(((norms / size) ** 2).sum() for norms in squared_norms) / n
+    noise, signal = (fourth_moment - energy) / n, energy - p
+    return float(np.clip(noise / signal, 0, 1)) if signal > 0 else 0.0
+
+
+def spatial_median(values: Floats) -> tuple[Floats, int]:
+    """The point of least total distance, and the iterations taken, starting from the origin.
+
+    Weiszfeld's iteration, with the step of Vardi and Zhang (2000) at a data point.
+    """
+    p, n = values.shape
+    norms = np.empty(n)
+
+    def step(centre: Floats) -> tuple[Floats, Floats]:
+        pull, total, on_centre = np.zeros(p), 0.0, 0
+        for part in block_slices(n, p):
+            offsets = values[:, part] - centre[:, None]
+            squared = np.einsum("ij,ij->j", offsets, offsets, out=norms[part])
+            weights = 1 / np.sqrt(np.where(squared > AT_CENTRE, squared, np.inf))
+            pull += offsets @ weights
+            total += weights.sum()
+            on_centre += len(weights) - np.count_nonzero(weights)
+        strength = np.sqrt(pull @ pull)
+        move = pull * (1 - on_centre / strength) / total if strength > on_centre else 0 * pull
+        return centre + move, move
+
+    centre, iterations, _ = fixed_point(step, np.zeros(p), MAX_ITERATIONS)
+    # The iteration only nears a median that lies on a data point; Tyler needs it exactly.
+    nearest = values[:, norms.argmin()].copy()
+    on_data_point = p > 1 and n > 2 and not step(nearest)[1].any()
+    return (nearest if on_data_point else centre), iterations
+
+
+def tyler(values: Floats) -> Fit:
+    """Tyler's (1987) shape about the origin, scaled so that the median D is a Gaussian's."""
+    p = len(values)
+    away = np.einsum("ij,ij->j", values, values) > AT_CENTRE
+    values = values if away.all() else values[:, away]
+    if not values.size:
+        return Fit(np.zeros(p), np.zeros((p, p)))
+    fit = _m_estimate(values, lambda D: p / D, shape_only=True)
+    median = row_medians(squared_distances(values, fit))
+    return fit._replace(scatter=fit.scatter * median / (2 * gammaincinv(p / 2, 0.5)))
+
+
+def maximum_likelihood(values: Floats, law: Likelihood) -> Fit:
+    return _m_estimate(values, law.weight, shape_only=False)
+
+
+def squared_distances(values: Floats, fit: Fit) -> Floats:
+    whiten = whitener(fit.scatter)
+    distances = np.zeros(values.shape[1])
+    if whiten is not None:
+        for part in block_slices(values.shape[1], len(values)):
+            white = whiten @ (values[:, part] - fit.location[:, None])
+            np.einsum("ij,ij->j", white, white, out=distances[part])
+    return distances
+
+
+def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: bool) -> Fit:
+    """Solve m = sum w x / sum w and S = mean w (x - m)(x - m)', with w = weight(D).
+
+    `values` are roughly centred and of unit spread. With `shape_only`, m stays 0 and the trace
+    of S stays p. No solution exists if too many rows share a subspace; then S gets a ridge.
+    """
+    p, n = values.shape
+    identity = np.eye(p)
+
+    def step(state: Floats, ridge: float) -> tuple[Floats, Floats] | None:
+        location, scatter = state[:p], state[p:].reshape(p, p)
+        whiten = whitener(scatter)
+        if whiten is None or (not ridge and scatter.diagonal().min() < 1e-6):
+            return None
+        total, pull, products = 0.0, np.zeros(p), np.zeros((p, p))
+        for part in block_slices(n, p):
+            offsets = values[:, part] - location[:, None]
+            white = whiten @ offsets
+            weights = weight(np.einsum("ij,ij->j", white, white))
+            total += weights.sum()
+            pull += offsets @ weights
+            products += np.multiply(offsets, weights, out=white) @ offsets.T
+        if shape_only:
+            move, update = np.zeros(p), products * (p / products.trace())
+        else:
+            move = pull / total
+            update = (products - pull[:, None] * move) / n
+        if ridge:
+            update = (1 - ridge) * update + ridge * identity
+        change = whiten @ update @ whiten.T - identity
+        return (
+            np.concatenate([location + move, update.ravel()]),
+            np.concatenate([whiten @ move, change.ravel()]),
+        )
+
+    start, spent, converged = np.concatenate([np.zeros(p), identity.ravel()]), 0, False
+    if n > p + 1 and values.any(axis=1).all():
+        state, spent, converged = fixed_point(lambda s: step(s, 0), start, MAX_ITERATIONS)
+    if not converged:
+        ridge = max(RIDGE, p / (n + p))
+        state, more, _ = fixed_point(lambda s: step(s, ridge), start, MAX_ITERATIONS)
+        spent += more
+    scatter = state[p:].reshape(p, p)
+    return Fit(state[:p], (scatter + scatter.T) / 2, spent)

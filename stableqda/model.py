@@ -1,0 +1,179 @@
+"""A fitted model and the one score that every classifier uses.
+
+score_k(x) = log prior_k - 1/2 log det S_k + log g(D_k),    D_k = (x - m_k)' S_k^-1 (x - m_k)
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from stableqda.arrays import Floats, Ints
+from stableqda.blocks import block_slices
+from stableqda.calibration import Calibration
+from stableqda.columns import Columns
+from stableqda.ellipsoids import Ellipsoids
+from stableqda.errors import InputError
+from stableqda.likelihoods import Likelihood
+from stableqda.posteriors import log_odds, log_posterior, posterior
+from stableqda.scatter import regularize
+from stableqda.spec import Spec
+from stableqda.symmetrize import YeoJohnson
+from stableqda.validation import Names, as_table, check_finite
+
+__all__ = [
+    "Model",
+    "Terms",
+    "class_priors",
+    "known_model",
+    "log_odds",
+    "log_posterior",
+    "posterior",
+    "score_together",
+]
+
+
+class Terms(NamedTuple):
+    """The parts of the score: (K,), (K,) and (n, K)."""
+
+    prior: Floats
+    volume: Floats
+    distance: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """With a `transform`, the locations and scatters describe the transformed columns."""
+
+    spec: Spec
+    ellipsoids: Ellipsoids
+    priors: Floats
+    alphas: Floats
+    iterations: int = 0
+    transform: YeoJohnson | None = None
+    calibration: Calibration | None = None
+    names: Names = None
+
+    @property
+    def locations(self) -> Floats:
+        columns = self.ellipsoids.columns
+        return columns.offset + self.ellipsoids.locations @ columns.basis.T
+
+    @property
+    def scatters(self) -> Floats:
+        basis = self.ellipsoids.columns.basis
+        return basis @ self.ellipsoids.scatters @ basis.T * np.ones((len(self.priors), 1, 1))
+
+    @property
+    def laws(self) -> list[Likelihood]:
+        return [
+            Likelihood(self.spec.likelihood, a, self.ellipsoids.p) for a in self.alphas.tolist()
+        ]
+
+    def mass_distances(self, mass: float) -> Floats:
+        return np.array([law.mass_distance(mass) for law in self.laws])
+
+    def distances(self, X: ArrayLike) -> Floats:
+        return self._by_block(X, self.ellipsoids.distances)
+
+    def terms(self, X: ArrayLike) -> Terms:
+        volume, distance = self._volume(), self._log_g(self.distances(X).T).T
+        if self.calibration is not None:
+            volume = self.calibration(volume[:, None])[:, 0]
+            distance = self.calibration.slopes * distance
+        return Terms(np.log(self.priors), volume, distance)
+
+    def scores(self, X: ArrayLike, then: Callable[[Floats], Floats] = np.asarray) -> Floats:
+        """(n, K) sums of the terms, up to a constant in each row, passed through `then`."""
+        return self._by_block(X, lambda lifted: then(self._scores(lifted).T).T)
+
+    def predict(self, X: ArrayLike) -> Ints:
+        X = as_table(X)
+        codes = np.empty(len(X), dtype=np.intp)
+        for part, lifted in self._lifted_blocks(X):
+            codes[part] = self._scores(lifted).argmax(axis=0)
+        return codes
+
+    def _log_g(self, distances: Floats) -> Floats:
+        laws = self.laws
+        if len(set(laws)) == 1:
+            return laws[0].log_g(distances)
+        pairs = zip(laws, distances, strict=True)
+        return np.array([law.log_g(D) + law.log_constant() for law, D in pairs])
+
+    def _volume(self) -> Floats:
+        return -self.ellipsoids.log_determinants / 2
+
+    @property
+    def _is_linear(self) -> bool:
+        gaussian = all(law.is_gaussian for law in self.laws)
+        return self.ellipsoids.shared and gaussian and not self.spec.calibrate
+
+    def _scores(self, lifted: Floats, distances: Floats | None = None) -> Floats:
+        if self._is_linear:
+            scores = self.ellipsoids.linear_terms(lifted)
+        else:
+            scores = self._log_g(
+                self.ellipsoids.distances(lifted) if distances is None else distances
+            )
+        scores += self._volume()[:, None]
+        if self.calibration is not None:
+            scores = self.calibration(scores)
+        scores += np.log(self.priors)[:, None]
+        return scores
+
+    def _lifted_blocks(self, X: Floats) -> Iterator[tuple[slice, Floats]]:
+        expected = len(self.ellipsoids.columns.offset)
+        if X.shape[1] != expected:
+            raise InputError(f"The rows have {X.shape[1]} columns; the model has {expected}.")
+        for part in block_slices(len(X), len(self.priors) * min(expected, 40)):
+            block = X[part]
+            if not np.isfinite(block).all():
+                check_finite(X, self.names)
+            block = block if self.transform is None else self.transform(block)
+            yield part, self.ellipsoids.lift(block)
+
+    def _by_block(self, X: ArrayLike, compute: Callable[[Floats], Floats]) -> Floats:
+        X = as_table(X)
+        result = np.empty((len(self.priors), len(X)))
+        for part, lifted in self._lifted_blocks(X):
+            result[:, part] = compute(lifted)
+        return result.T
+
+
+def score_together(models: Sequence[Model], X: ArrayLike) -> list[Floats]:
+    """Each model's scores. Models with the same ellipsoids share their distances."""
+    X = as_table(X)
+    results = [np.empty((len(model.priors), len(X))) for model in models]
+    for ellipsoids in {model.ellipsoids for model in models}:
+        sharing = [i for i, model in enumerate(models) if model.ellipsoids is ellipsoids]
+        linear = all(models[i]._is_linear for i in sharing)
+        for part, lifted in models[sharing[0]]._lifted_blocks(X):
+            distances = None if linear else ellipsoids.distances(lifted)
+            for i in sharing:
+                results[i][:, part] = models[i]._scores(lifted, distances)
+    return [result.T for result in results]
+
+
+def known_model(locations: ArrayLike, scatters: ArrayLike, priors: ArrayLike, spec: Spec) -> Model:
+    """The model with given parameters, regularized as `spec` says. `spec.priors` comes first."""
+    if isinstance(spec.alpha, str):
+        raise InputError("With given parameters nothing is fitted. Give alpha as a number.")
+    centres, shares = np.asarray(locations, float), np.asarray(priors, float)
+    units = np.ones(centres.shape[1])
+    shapes = regularize(np.asarray(scatters, float), shares, spec.pooling, spec.shrinkage, units)
+    ellipsoids = Ellipsoids(centres, shapes, Columns.all_of(len(units)), lambda: units)
+    return Model(spec, ellipsoids, class_priors(spec, shares), np.full(len(shares), spec.alpha))
+
+
+def class_priors(spec: Spec, shares: Floats) -> Floats:
+    if spec.priors is None:
+        return shares
+    if len(spec.priors) != len(shares):
+        raise InputError(
+            f"There are {len(spec.priors)} priors for {len(shares)} classes. "
+            "Give one for each class, in sorted class order."
+        )
+    return np.array(spec.priors)

@@ -1,0 +1,64 @@
+"""The settings of one model, checked once for every interface."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from stableqda.errors import InputError
+
+LIKELIHOODS = ("gaussian", "surrogate", "exact")
+ESTIMATORS = ("sample", "standard", "robust", "robust-scaled", "mle", "rule", "auto")
+ALPHA_RANGE = (0.5, 2.0)
+FITTED_ALPHAS = ("fit", "per-class")
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One model's settings. `StableQDA(**dataclasses.asdict(spec))` is the same model."""
+
+    likelihood: str = "gaussian"
+    alpha: float | str = 1.5
+    estimator: str = "sample"
+    pooling: float = 0.0
+    shrinkage: float = 0.0
+    priors: tuple[float, ...] | None = None
+    symmetrize: bool = False
+    calibrate: bool = False
+
+    def __post_init__(self) -> None:
+        _check_choice("likelihood", self.likelihood, LIKELIHOODS)
+        _check_choice("estimator", self.estimator, ESTIMATORS)
+        _check_choice("symmetrize", self.symmetrize, (False, True))
+        _check_choice("calibrate", self.calibrate, (False, True))
+        if isinstance(self.alpha, str):
+            _check_choice("alpha, if not a number,", self.alpha, FITTED_ALPHAS)
+        else:
+            check_range("alpha", self.alpha, *ALPHA_RANGE)
+        check_range("pooling", self.pooling, 0, 1)
+        check_range("shrinkage", self.shrinkage, 0, 1)
+        if self.priors is not None:
+            object.__setattr__(self, "priors", _checked_priors(self.priors))
+
+
+def check_range(name: str, value: object, low: float, high: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+
+
+def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if not np.isscalar(value) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def _checked_priors(priors: object) -> tuple[float, ...]:
+    remedy = "Give one positive number for each class, in sorted class order, with a sum of 1."
+    try:
+        values = np.asarray(priors, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"The priors {priors!r} are not a list of numbers. {remedy}") from None
+    if values.ndim != 1 or not (values > 0).all():
+        raise InputError(f"The priors {values.tolist()} are not all positive. {remedy}")
+    if abs(values.sum() - 1) > 1e-5:
+        raise InputError(f"The priors sum to {values.sum():g}. {remedy}")
+    return tuple(values.tolist())

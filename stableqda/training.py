@@ -1,0 +1,201 @@
+"""Fit any number of models to one table, sharing whatever they have in common."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from stableqda.arrays import Floats, Ints
+from stableqda.blocks import block_slices
+from stableqda.calibration import Calibration, CalibrationProblem
+from stableqda.class_rows import ClassRows
+from stableqda.columns import useful_columns
+from stableqda.criteria import soft_error
+from stableqda.ellipsoids import Ellipsoids
+from stableqda.errors import InputError
+from stableqda.estimates import Estimates
+from stableqda.fit_alpha import fit_alpha
+from stableqda.folds import stratified_splits, thin
+from stableqda.likelihoods import Likelihood
+from stableqda.memo import memo
+from stableqda.model import Model, class_priors
+from stableqda.rule import RuleReading, read_rule
+from stableqda.scatter import is_regular, regularize
+from stableqda.spec import Spec
+from stableqda.symmetrize import YeoJohnson
+from stableqda.tail_index import tail_index
+from stableqda.validation import Names, as_table, encode_labels
+
+AUTO_CHOICES = ("sample", "standard", "robust-scaled", "mle", "robust")
+AUTO_ROWS = 6000
+CALIBRATION_ROWS = 20_000
+AMPLE_ROWS_PER_FEATURE = 10
+INNER_FOLDS = 5
+FLAT_VARIANCE = 1e-3  # of a column that is constant in a class, relative to its usual variance
+
+
+class TrainingSet:
+    """Labelled rows. `shares` are the classes' true shares, if the rows were thinned."""
+
+    def __init__(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        columns: Names = None,
+        standardize: bool = True,
+        shares: Floats | None = None,
+    ) -> None:
+        self.X, self.standardize = as_table(X), standardize
+        self.names = getattr(X, "columns", None) if columns is None else columns
+        self.classes, self.codes = encode_labels(y, len(self.X))
+        if len(self.classes) < 2:
+            raise InputError(
+                f"All rows are of one class, '{self.classes[0]}'. Add rows of a second class."
+            )
+        self.counts = np.bincount(self.codes)
+        self.shares = self.counts / len(self.codes) if shares is None else shares
+        # On small integers a stable sort is a radix sort.
+        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self.counts))), kind="stable")
+        ends = self.counts.cumsum().tolist()
+        self._indices = [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        groups = [ClassRows(self.X, index) for index in self._indices]
+        self._columns = useful_columns(self.X, groups, self.names)
+        self._estimates = Estimates(groups, self._columns, self.shares, standardize)
+
+    def fit(self, spec: Spec) -> Model:
+        priors = class_priors(spec, self.shares)
+        if spec.symmetrize:
+            transform, symmetric = self.symmetrized()
+            model = symmetric.fit(replace(spec, symmetrize=False))
+            return replace(model, spec=replace(model.spec, symmetrize=True), transform=transform)
+        if spec.estimator == "rule":
+            spec = replace(spec, estimator=self.rule().estimator)
+        elif spec.estimator == "auto":
+            spec = replace(spec, estimator=self._best_estimator(replace(spec, calibrate=False)))
+        alphas = self._alphas(spec.alpha, spec.likelihood)
+        laws = tuple(Likelihood(spec.likelihood, alpha, self._estimates.p) for alpha in alphas)
+        estimator = spec.estimator
+        if estimator == "mle" and all(law.is_gaussian for law in laws):
+            estimator = "sample"
+        laws = laws if estimator == "mle" else ()
+        ellipsoids = self._ellipsoids(estimator, laws, spec.pooling, spec.shrinkage)
+        iterations = self._estimates.get(estimator, laws).iterations
+        calibration = self._calibration(replace(spec, priors=None)) if spec.calibrate else None
+        alpha_array = np.array(alphas)
+        return Model(
+            spec, ellipsoids, priors, alpha_array, iterations, None, calibration, self.names
+        )
+
+    @memo
+    def rule(self) -> RuleReading:
+        """The poster's table, read at the median index over classes and columns."""
+        indices = np.concatenate([tail_index(self.X[index]) for index in self._indices])
+        known = indices[~np.isnan(indices)]
+        scatters = self._estimates.get("sample", ()).scatters
+        if all(map(is_regular, scatters)):
+            log_determinants = np.linalg.slogdet(scatters)[1]
+        else:
+            log_determinants = self._ellipsoids("standard", (), 0.0, 0.0).log_determinants
+        alpha = float(np.median(known)) if known.size else float("nan")
+        return read_rule(alpha, float(np.ptp(log_determinants) / np.log(10)))
+
+    def subset(self, rows: Ints, shares: Floats | None = None) -> "TrainingSet":
+        labels: NDArray = self.classes[self.codes[rows]]
+        return TrainingSet(self.X[rows], labels, self.names, self.standardize, shares)
+
+    @memo
+    def symmetrized(self) -> tuple[YeoJohnson, "TrainingSet"]:
+        transform = YeoJohnson.fit(self.X, self.codes)
+        X = np.empty(self.X.shape)
+        for part in block_slices(*X.shape):
+            X[part] = transform(self.X[part])
+        labels = self.classes[self.codes]
+        return transform, TrainingSet(X, labels, self.names, self.standardize, self.shares)
+
+    def row_weights(self, priors: Floats) -> Floats:
+        """Weights with a mean of 1 under which the classes have these priors."""
+        return (priors / self.counts * len(self.codes))[self.codes]
+
+    @memo
+    def _alphas(self, alpha: float | str, likelihood: str) -> tuple[float, ...]:
+        if likelihood == "gaussian":
+            return (2.0,) * len(self.classes)
+        if not isinstance(alpha, str):
+            return (float(alpha),) * len(self.classes)
+        distances, p = self._estimates.robust_distances(), self._estimates.p
+        if alpha == "per-class":
+            return tuple(fit_alpha([D], p) for D in distances)
+        return (fit_alpha(distances, p),) * len(self.classes)
+
+    @memo
+    def _ellipsoids(
+        self, estimator: str, laws: tuple[Likelihood, ...], pooling: float, shrinkage: float
+    ) -> Ellipsoids:
+        self._check_rows(estimator, pooling)
+        locations, scatters, units, _ = self._estimates.get(estimator, laws)
+        scatters = regularize(scatters, self.shares, pooling, shrinkage, units)
+        flat = self._estimates.spread
+        return Ellipsoids(locations, scatters, self._columns, lambda: FLAT_VARIANCE * flat() ** 2)
+
+    def _check_rows(self, estimator: str, pooling: float) -> None:
+        k, p = self.counts.argmin(), self._estimates.p
+        if pooling == 0 and self.counts[k] == 1:
+            raise InputError(
+                f"Class '{self.classes[k]}' has 1 sample row, too few for a scatter of its own. "
+                "Add rows, or use pooling above 0 (LDA or regularized QDA)."
+            )
+        if pooling == 0 and estimator == "sample" and self.counts[k] <= p:
+            raise InputError(
+                f"Class '{self.classes[k]}' has {self.counts[k]} rows, but its own covariance in "
+                f"{p} features needs {p + 1}. Use pooling above 0, the estimator 'standard', "
+                "or fewer features."
+            )
+
+    @memo
+    def _thinned(self, most_rows: int) -> "TrainingSet":
+        return self.subset(thin(self.codes, most_rows)[0], self.shares)
+
+    @memo
+    def _folds(self) -> list[tuple["TrainingSet", Ints]]:
+        splits = stratified_splits(self.codes, INNER_FOLDS)
+        return [(self.subset(train, self.shares), held) for train, held in splits]
+
+    def _held_out_scores(self, spec: Spec) -> tuple[Floats, Ints]:
+        """Scores from models that did not see the row, and the rows in that order."""
+        parts = [(fold.fit(spec).scores(self.X[held]), held) for fold, held in self._folds()]
+        if not parts:
+            raise InputError("Cross-validation needs a class with at least 3 rows. Add rows.")
+        scores, rows = zip(*parts, strict=True)
+        return np.concatenate(scores), np.concatenate(rows)
+
+    @memo
+    def _best_estimator(self, spec: Spec) -> str:
+        """The least error on the training rows, cross-validated if they are few for their width."""
+        judge = self._thinned(AUTO_ROWS) if len(self.X) > AUTO_ROWS else self
+        ample = judge.counts.min() >= AMPLE_ROWS_PER_FEATURE * self._estimates.p
+        if spec.alpha == "fit" and not ample:
+            spec = replace(spec, alpha=self._alphas(spec.alpha, spec.likelihood)[0])
+        weights = judge.row_weights(class_priors(spec, self.shares))
+        errors = {}
+        for estimator in AUTO_CHOICES:
+            candidate = replace(spec, estimator=estimator)
+            try:
+                if ample:
+                    scores, rows = judge.fit(candidate).scores(judge.X), np.arange(len(weights))
+                else:
+                    scores, rows = judge._held_out_scores(candidate)
+            except InputError:
+                continue
+            errors[estimator] = round(soft_error(scores, judge.codes[rows], weights[rows]), 9)
+        return min(errors, key=errors.__getitem__, default="standard")
+
+    @memo
+    def _calibration(self, spec: Spec) -> Calibration:
+        judge = self._thinned(CALIBRATION_ROWS) if len(self.X) > CALIBRATION_ROWS else self
+        if spec.alpha == "fit":
+            spec = replace(spec, alpha=self._alphas(spec.alpha, spec.likelihood)[0])
+        scores, rows = judge._held_out_scores(replace(spec, calibrate=False))
+        weights = judge.row_weights(self.shares)[rows]
+        log_densities = (scores - np.log(self.shares)).T
+        problem = CalibrationProblem(log_densities, judge.codes[rows], weights, self.shares)
+        return problem.calibration()
