@@ -94,7 +94,7 @@ class Discriminant(ClassifierMixin, BaseEstimator):
 
     def _checked(self, X: ArrayLike, fitting: bool = False) -> Floats:
         if fitting:
-            vars(self).pop("model_", None)
+            self.__dict__.pop("model_", None)
         elif not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         if hasattr(X, "select_dtypes"):

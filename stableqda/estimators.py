@@ -51,7 +51,7 @@ def spatial_median(values: Floats) -> tuple[Floats, int]:
             weights = 1 / np.sqrt(np.where(squared > AT_CENTRE, squared, np.inf))
             pull += offsets @ weights
             total += weights.sum()
-            on_centre += len(weights) - np.count_nonzero(weights)
+            on_centre += len(weights) - int(np.count_nonzero(weights))
         strength = np.sqrt(pull @ pull)
         move = pull * (1 - on_centre / strength) / total if strength > on_centre else 0 * pull
         return centre + move, move

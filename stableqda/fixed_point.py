@@ -29,7 +29,7 @@ def fixed_point(step: Step, start: Floats, max_iterations: int) -> Solution:
     last_size = np.inf
     for iteration in range(1, max_iterations + 1):
         result = step(state)
-        size = np.inf if result is None else result[1] @ result[1]
+        size = np.inf if result is None else float(result[1] @ result[1])
         if state is not plain and not size < last_size:
             # The extrapolation did harm: go on from the last plain step, which never does.
             state, images, changes = plain, [], []

@@ -2,24 +2,23 @@
 
 import numpy as np
 
-from stableqda.arrays import Floats, Ints
+from stableqda.arrays import Ints
 
 Split = tuple[Ints, Ints]
 FEWEST_TO_FIT = 2
 
 
-def thin(codes: Ints, most_rows: int, seed: int = 0) -> tuple[Ints, Floats]:
-    """About `most_rows` rows, in order, cut from the largest classes, and what each stands for."""
+def thin(codes: Ints, most_rows: int, seed: int = 0) -> Ints:
+    """About `most_rows` rows, in order, cut from the largest classes."""
     if len(codes) <= most_rows:
-        return np.arange(len(codes)), np.ones(len(codes))
+        return np.arange(len(codes))
     counts = np.bincount(codes)
     ascending = np.sort(counts)
     fair_shares = (most_rows - ascending.cumsum() + ascending) / np.arange(len(counts), 0, -1)
     kept = np.minimum(counts, max(int(fair_shares.max()), 20))
     rng = np.random.default_rng(seed)
     rows = [rng.choice(np.flatnonzero(codes == k), n, replace=False) for k, n in enumerate(kept)]
-    chosen = np.sort(np.concatenate(rows))
-    return chosen, counts[codes[chosen]] / kept[codes[chosen]]
+    return np.sort(np.concatenate(rows))
 
 
 def stratified_splits(codes: Ints, n_folds: int, seed: int = 0) -> list[Split]:

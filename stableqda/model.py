@@ -96,6 +96,12 @@ class Model:
             codes[part] = self._scores(lifted).argmax(axis=0)
         return codes
 
+    def log_densities(self, distances: Floats) -> Floats:
+        """The volume and distance terms of (K, n) squared distances, before any calibration."""
+        terms = self._log_g(distances)
+        terms += self._volume()[:, None]
+        return terms
+
     def _log_g(self, distances: Floats) -> Floats:
         laws = self.laws
         if len(set(laws)) == 1:
@@ -109,16 +115,15 @@ class Model:
     @property
     def _is_linear(self) -> bool:
         gaussian = all(law.is_gaussian for law in self.laws)
-        return self.ellipsoids.shared and gaussian and not self.spec.calibrate
+        return self.ellipsoids.shared and gaussian and self.calibration is None
 
     def _scores(self, lifted: Floats, distances: Floats | None = None) -> Floats:
         if self._is_linear:
             scores = self.ellipsoids.linear_terms(lifted)
+        elif distances is None:
+            scores = self.log_densities(self.ellipsoids.distances(lifted))
         else:
-            scores = self._log_g(
-                self.ellipsoids.distances(lifted) if distances is None else distances
-            )
-        scores += self._volume()[:, None]
+            scores = self.log_densities(distances)
         if self.calibration is not None:
             scores = self.calibration(scores)
         scores += np.log(self.priors)[:, None]

@@ -24,7 +24,7 @@ class YeoJohnson:
     @classmethod
     def fit(cls, X: Floats, codes: Ints) -> "YeoJohnson":
         """Choose each power by the likelihood of normal classes."""
-        rows, _ = thin(codes, MOST_ROWS)
+        rows = thin(codes, MOST_ROWS)
         rows = rows[np.argsort(codes[rows], kind="stable")]
         values = np.array(X[rows].T, dtype=float, order="C")
         centre, spread = median_and_spread(values)

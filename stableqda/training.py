@@ -7,15 +7,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from stableqda.arrays import Floats, Ints
 from stableqda.blocks import block_slices
-from stableqda.calibration import Calibration, CalibrationProblem
 from stableqda.class_rows import ClassRows
 from stableqda.columns import useful_columns
-from stableqda.criteria import soft_error
+from stableqda.criteria import loss
 from stableqda.ellipsoids import Ellipsoids
 from stableqda.errors import InputError
 from stableqda.estimates import Estimates
 from stableqda.fit_alpha import fit_alpha
 from stableqda.folds import stratified_splits, thin
+from stableqda.held_out import HeldOut
 from stableqda.likelihoods import Likelihood
 from stableqda.memo import memo
 from stableqda.model import Model, class_priors
@@ -62,7 +62,13 @@ class TrainingSet:
         self._columns = useful_columns(self.X, groups, self.names)
         self._estimates = Estimates(groups, self._columns, self.shares, standardize)
 
-    def fit(self, spec: Spec) -> Model:
+    def fit(self, spec: Spec, held_out: HeldOut | None = None) -> Model:
+        """`held_out` gives the folds from which to calibrate, in place of stratified ones."""
+        if spec.calibrate:
+            model = self.fit(replace(spec, calibrate=False))
+            held_out = held_out or self.thinned(CALIBRATION_ROWS)._held_out()
+            calibration = held_out.calibration(model.spec)
+            return replace(model, spec=replace(model.spec, calibrate=True), calibration=calibration)
         priors = class_priors(spec, self.shares)
         if spec.symmetrize:
             transform, symmetric = self.symmetrized()
@@ -71,7 +77,7 @@ class TrainingSet:
         if spec.estimator == "rule":
             spec = replace(spec, estimator=self.rule().estimator)
         elif spec.estimator == "auto":
-            spec = replace(spec, estimator=self._best_estimator(replace(spec, calibrate=False)))
+            spec = replace(spec, estimator=self._best_estimator(spec))
         alphas = self._alphas(spec.alpha, spec.likelihood)
         laws = tuple(Likelihood(spec.likelihood, alpha, self._estimates.p) for alpha in alphas)
         estimator = spec.estimator
@@ -80,11 +86,7 @@ class TrainingSet:
         laws = laws if estimator == "mle" else ()
         ellipsoids = self._ellipsoids(estimator, laws, spec.pooling, spec.shrinkage)
         iterations = self._estimates.get(estimator, laws).iterations
-        calibration = self._calibration(replace(spec, priors=None)) if spec.calibrate else None
-        alpha_array = np.array(alphas)
-        return Model(
-            spec, ellipsoids, priors, alpha_array, iterations, None, calibration, self.names
-        )
+        return Model(spec, ellipsoids, priors, np.array(alphas), iterations, names=self.names)
 
     @memo
     def rule(self) -> RuleReading:
@@ -107,7 +109,7 @@ class TrainingSet:
     def symmetrized(self) -> tuple[YeoJohnson, "TrainingSet"]:
         transform = YeoJohnson.fit(self.X, self.codes)
         X = np.empty(self.X.shape)
-        for part in block_slices(*X.shape):
+        for part in block_slices(len(X), X.shape[1]):
             X[part] = transform(self.X[part])
         labels = self.classes[self.codes]
         return transform, TrainingSet(X, labels, self.names, self.standardize, self.shares)
@@ -151,51 +153,34 @@ class TrainingSet:
                 "or fewer features."
             )
 
+    def thinned(self, most_rows: int) -> "TrainingSet":
+        return self if len(self.X) <= most_rows else self._thinned(most_rows)
+
     @memo
     def _thinned(self, most_rows: int) -> "TrainingSet":
-        return self.subset(thin(self.codes, most_rows)[0], self.shares)
+        return self.subset(thin(self.codes, most_rows), self.shares)
 
     @memo
-    def _folds(self) -> list[tuple["TrainingSet", Ints]]:
-        splits = stratified_splits(self.codes, INNER_FOLDS)
-        return [(self.subset(train, self.shares), held) for train, held in splits]
-
-    def _held_out_scores(self, spec: Spec) -> tuple[Floats, Ints]:
-        """Scores from models that did not see the row, and the rows in that order."""
-        parts = [(fold.fit(spec).scores(self.X[held]), held) for fold, held in self._folds()]
-        if not parts:
-            raise InputError("Cross-validation needs a class with at least 3 rows. Add rows.")
-        scores, rows = zip(*parts, strict=True)
-        return np.concatenate(scores), np.concatenate(rows)
+    def _held_out(self) -> HeldOut:
+        return HeldOut(self, stratified_splits(self.codes, INNER_FOLDS))
 
     @memo
     def _best_estimator(self, spec: Spec) -> str:
         """The least error on the training rows, cross-validated if they are few for their width."""
-        judge = self._thinned(AUTO_ROWS) if len(self.X) > AUTO_ROWS else self
-        ample = judge.counts.min() >= AMPLE_ROWS_PER_FEATURE * self._estimates.p
-        if spec.alpha == "fit" and not ample:
-            spec = replace(spec, alpha=self._alphas(spec.alpha, spec.likelihood)[0])
-        weights = judge.row_weights(class_priors(spec, self.shares))
-        errors = {}
-        for estimator in AUTO_CHOICES:
-            candidate = replace(spec, estimator=estimator)
-            try:
-                if ample:
-                    scores, rows = judge.fit(candidate).scores(judge.X), np.arange(len(weights))
-                else:
-                    scores, rows = judge._held_out_scores(candidate)
-            except InputError:
-                continue
-            errors[estimator] = round(soft_error(scores, judge.codes[rows], weights[rows]), 9)
-        return min(errors, key=errors.__getitem__, default="standard")
-
-    @memo
-    def _calibration(self, spec: Spec) -> Calibration:
-        judge = self._thinned(CALIBRATION_ROWS) if len(self.X) > CALIBRATION_ROWS else self
+        judge = self.thinned(AUTO_ROWS)
         if spec.alpha == "fit":
             spec = replace(spec, alpha=self._alphas(spec.alpha, spec.likelihood)[0])
-        scores, rows = judge._held_out_scores(replace(spec, calibrate=False))
-        weights = judge.row_weights(self.shares)[rows]
-        log_densities = (scores - np.log(self.shares)).T
-        problem = CalibrationProblem(log_densities, judge.codes[rows], weights, self.shares)
-        return problem.calibration()
+        candidates = [replace(spec, estimator=estimator) for estimator in AUTO_CHOICES]
+        weights = judge.row_weights(class_priors(spec, self.shares))
+        if judge.counts.min() >= AMPLE_ROWS_PER_FEATURE * self._estimates.p:
+            codes = judge.codes
+            scored = ((each, judge.fit(each).scores(judge.X)) for each in candidates)
+        else:
+            try:
+                held_out = judge._held_out()
+            except InputError:
+                return "standard"
+            codes, weights = held_out.codes, weights[held_out.rows]
+            scored = (pair for pair in held_out.scores(candidates))
+        errors = {each.estimator: loss(scores, codes, weights) for each, scores in scored}
+        return min(errors, key=errors.__getitem__, default="standard")

@@ -1,0 +1,107 @@
+"""Score many specs on held-out rows, with the work that they have in common done once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from stableqda.arrays import Floats, Ints
+from stableqda.calibration import Calibration, CalibrationProblem
+from stableqda.errors import InputError
+from stableqda.folds import Split
+from stableqda.memo import memo
+from stableqda.spec import Spec
+
+if TYPE_CHECKING:
+    from stableqda.training import TrainingSet
+
+ABSENT = -1e300  # the log density of a class that a fold's training rows lack
+
+
+class Fold(NamedTuple):
+    training: "TrainingSet"
+    classes: Ints
+    held: Floats
+
+
+class HeldOut:
+    """The folds of one table. Results list the held-out rows fold after fold, as in `parts`."""
+
+    def __init__(self, table: "TrainingSet", splits: Sequence[Split]) -> None:
+        self._shares = table.shares
+        self._folds: list[Fold] = []
+        rows: list[Ints] = []
+        refusal = "Cross-validation needs a class with at least 3 rows. Add rows."
+        for train, held in splits:
+            classes = np.unique(table.codes[train])
+            held = held[np.isin(table.codes[held], classes)]
+            if not held.size:
+                continue
+            try:
+                training = table.subset(train, table.shares[classes] / table.shares[classes].sum())
+            except InputError as error:
+                refusal = f"No fold can be fitted. {error}"
+                continue
+            self._folds.append(Fold(training, classes, table.X[held]))
+            rows.append(held)
+        if not rows:
+            raise InputError(refusal)
+        self.rows = np.concatenate(rows)
+        self.codes = table.codes[self.rows]
+        self.weights = table.row_weights(table.shares)[self.rows]
+        ends = np.cumsum([len(held) for held in rows]).tolist()
+        self.parts = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+    def log_densities(self, specs: Sequence[Spec]) -> list[Floats]:
+        """(K, n) for each of specs that agree in `symmetrize`, before priors and calibration."""
+        results = [np.full((len(self._shares), len(self.rows)), ABSENT) for _ in specs]
+        plain = [replace(spec, symmetrize=False, calibrate=False, priors=None) for spec in specs]
+        folds = self._symmetrized() if specs[0].symmetrize else self._folds
+        for (training, classes, held), part in zip(folds, self.parts, strict=True):
+            models = [training.fit(spec) for spec in plain]
+            distinct = {model.ellipsoids: model for model in models}
+            distances = {key: model.distances(held).T for key, model in distinct.items()}
+            for result, model in zip(results, models, strict=True):
+                result[classes, part] = model.log_densities(distances[model.ellipsoids])
+        return results
+
+    def calibration(self, spec: Spec) -> Calibration:
+        return self.calibration_problem(self.log_densities([spec])[0]).calibration()
+
+    def calibration_problem(self, log_densities: Floats) -> CalibrationProblem:
+        return CalibrationProblem(log_densities, self.codes, self.weights, self._shares)
+
+    def scores(self, specs: Sequence[Spec]) -> Iterator[tuple[Spec, Floats]]:
+        """(n, K) scores of each spec that can be fitted in every fold.
+
+        Neighbours that differ only in likelihood or calibration share their distances.
+        """
+        for _, group in groupby(
+            specs, lambda s: (s.symmetrize, s.estimator, s.pooling, s.shrinkage)
+        ):
+            sharing = list(group)
+            plain = list(dict.fromkeys(replace(spec, calibrate=False) for spec in sharing))
+            try:
+                densities = dict(zip(plain, self.log_densities(plain), strict=True))
+            except InputError:
+                continue
+            for spec in sharing:
+                logs = densities[replace(spec, calibrate=False)]
+                logs = self._calibrated(logs) if spec.calibrate else logs
+                yield spec, logs.T + np.log(spec.priors or self._shares)
+
+    def _calibrated(self, log_densities: Floats) -> Floats:
+        """Each fold is recalibrated by what the other folds' rows show."""
+        calibrations = self.calibration_problem(log_densities).without_each(self.parts)
+        pairs = zip(calibrations, self.parts, strict=True)
+        return np.hstack([calibration(log_densities[:, part]) for calibration, part in pairs])
+
+    @memo
+    def _symmetrized(self) -> list[Fold]:
+        folds = []
+        for training, classes, held in self._folds:
+            transform, symmetric = training.symmetrized()
+            folds.append(Fold(symmetric, classes, transform(held)))
+        return folds

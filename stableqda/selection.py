@@ -1,0 +1,175 @@
+"""One classifier that chooses its own settings by cross-validation."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from itertools import groupby
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike
+from scipy.stats import rankdata
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import check_cv
+from sklearn.utils import check_random_state
+
+from stableqda.arrays import Floats, Ints
+from stableqda.classifiers import Discriminant
+from stableqda.criteria import loss
+from stableqda.errors import InputError
+from stableqda.folds import Split, stratified_splits, thin
+from stableqda.held_out import HeldOut
+from stableqda.model import Model
+from stableqda.spec import Spec
+from stableqda.training import TrainingSet
+
+MOST_ROWS = 20_000
+
+# (pooling, shrinkage), from LDA to QDA. A little pooling with full shrinkage is a ridge.
+_REGULARIZATIONS = (
+    (1.0, 0.0), (1.0, 0.1), (1.0, 0.6), (0.85, 0.0), (0.5, 0.0), (0.5, 0.3),
+    (0.15, 1.0), (0.1, 0.0), (0.02, 1.0), (0.0, 0.0),
+)  # fmt: skip
+_LAWS = {
+    "sample": (("gaussian", 2.0), ("surrogate", 1.5), ("exact", 1.9)),
+    "standard": (("gaussian", 2.0), ("surrogate", 1.5)),
+    "mle": (("surrogate", 1.5), ("exact", "fit")),
+}
+# Simplest first, since the first of equal scores wins.
+CANDIDATES = tuple(
+    Spec(likelihood, alpha, estimator, pooling, shrinkage, None, symmetrize, calibrate)
+    for symmetrize in (False, True)
+    for estimator, laws in _LAWS.items()
+    for pooling, shrinkage in _REGULARIZATIONS
+    for likelihood, alpha in laws
+    for calibrate in (False, True)
+)
+
+
+class DiscriminantCV(Discriminant):
+    """Chooses likelihood, estimator, pooling, shrinkage, transform and calibration.
+
+    `scoring` is a scikit-learn scorer or its name. The default aims at low error through the
+    log loss, which is much less noisy than a count of errors. `cv` is a number of stratified
+    folds shuffled by `random_state`, or a scikit-learn splitter.
+
+    After `fit`, besides what every classifier has: `best_params_` (keywords of `StableQDA`),
+    `best_index_`, `best_score_` and `cv_results_`, laid out as in `GridSearchCV`. A candidate
+    that cannot be fitted scores NaN.
+    """
+
+    def __init__(
+        self,
+        scoring: str | Callable[..., float] | None = None,
+        cv: Any = 5,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.scoring, self.cv, self.random_state, self.n_jobs = scoring, cv, random_state, n_jobs
+
+    def _fit_model(self, training: TrainingSet) -> Model:
+        scorer = None if self.scoring is None else _scorer(self.scoring)
+        # Thinned rows carry weights, which a scorer of the user's own may not take.
+        most_rows = len(training.X) if callable(self.scoring) else MOST_ROWS
+        rows = thin(training.codes, most_rows)
+        judge = training.thinned(most_rows)
+        held_out = HeldOut(judge, self._splits(training, rows))
+        weighted = judge is not training
+
+        def evaluate(family: list[Spec]) -> dict[Spec, list[float]]:
+            return {
+                spec: _fold_scores(scores, held_out, judge, scorer, weighted)
+                for spec, scores in held_out.scores(family)
+            }
+
+        families = groupby(CANDIDATES, lambda spec: (spec.symmetrize, spec.estimator))
+        results = Parallel(self.n_jobs, prefer="threads")(
+            delayed(evaluate)(list(family)) for _, family in families
+        )
+        scored = {spec: scores for result in results for spec, scores in result.items()}
+        unfitted = [np.nan] * len(held_out.parts)
+        self.cv_results_ = _results_table(np.array([scored.get(c, unfitted) for c in CANDIDATES]))
+        self.best_index_ = int(self.cv_results_["rank_test_score"].argmin())
+        self.best_params_ = self.cv_results_["params"][self.best_index_]
+        self.best_score_ = float(self.cv_results_["mean_test_score"][self.best_index_])
+        best = CANDIDATES[self.best_index_]
+        return training.fit(best, held_out)
+
+    def _splits(self, training: TrainingSet, rows: Ints) -> list[Split]:
+        """The folds, as positions among the chosen `rows`."""
+        if isinstance(self.cv, Integral) or self.cv is None:
+            n_folds = 5 if self.cv is None else int(self.cv)
+            if n_folds < 2:
+                raise InputError(f"cv must be at least 2 folds, not {n_folds}.")
+            seed = self.random_state
+            if not isinstance(seed, Integral):
+                seed = check_random_state(seed).randint(2**31)
+            return stratified_splits(training.codes[rows], n_folds, int(seed))
+        splits = check_cv(self.cv).split(training.X, training.classes[training.codes])
+        return [
+            (np.flatnonzero(np.isin(rows, train)), np.flatnonzero(np.isin(rows, held)))
+            for train, held in splits
+        ]
+
+
+class _Scored(Discriminant):
+    """Stands in for a fitted candidate before a scorer, with its scores already computed."""
+
+    def __init__(self, scores: Floats, classes: ArrayLike) -> None:
+        self.scores, self.classes = scores, classes
+        self.classes_ = np.asarray(classes)
+
+    def predict(self, X: ArrayLike) -> Any:
+        return self.classes_[self._scores(X, np.asarray).argmax(axis=1)]
+
+    def _scores(self, X: ArrayLike, then: Callable[[Floats], Floats]) -> Floats:
+        if np.shape(X)[0] != len(self.scores):
+            raise InputError("A scorer for DiscriminantCV must predict all the rows it is given.")
+        return then(self.scores)
+
+
+def _scorer(scoring: Any) -> Callable[..., float]:
+    try:
+        return get_scorer(scoring)
+    except ValueError:
+        raise InputError(
+            f"scoring {scoring!r} is not a scorer. Give a name such as 'accuracy', "
+            "'balanced_accuracy', 'average_precision' or 'neg_log_loss', or a function."
+        ) from None
+
+
+def _fold_scores(
+    scores: Floats,
+    held_out: HeldOut,
+    table: TrainingSet,
+    scorer: Callable[..., float] | None,
+    weighted: bool,
+) -> list[float]:
+    results = []
+    for part in held_out.parts:
+        codes, weights = held_out.codes[part], held_out.weights[part]
+        if scorer is None:
+            results.append(-loss(scores[part], codes, weights))
+        else:
+            X, y = table.X[held_out.rows[part]], table.classes[codes]
+            options = {"sample_weight": weights} if weighted else {}
+            results.append(scorer(_Scored(scores[part], table.classes), X, y, **options))
+    return results
+
+
+def _results_table(scores: Floats) -> dict[str, Any]:
+    """From (candidates, folds) scores. A fold in which the score is undefined does not count."""
+    defined = ~np.isnan(scores).all(axis=0)
+    if not defined.any():
+        raise InputError("The scoring is undefined in every fold. Use fewer folds, or another.")
+    means = scores[:, defined].mean(axis=1)
+    params = [{k: v for k, v in asdict(spec).items() if k != "priors"} for spec in CANDIDATES]
+    return {
+        "params": params,
+        **{f"param_{name}": [each[name] for each in params] for name in params[0]},
+        **{f"split{fold}_test_score": column for fold, column in enumerate(scores.T)},
+        "mean_test_score": means,
+        "std_test_score": scores[:, defined].std(axis=1),
+        "rank_test_score": rankdata(-np.nan_to_num(means, nan=-np.inf), "min").astype(int),
+    }
