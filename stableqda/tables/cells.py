@@ -1,0 +1,66 @@
+"""What one cell can hold: the spellings of numbers and of missing values.
+
+The patterns are in the syntax that Python and Arrow share, so that the layout guess, which
+looks at single cells, and the conversion of whole columns agree.
+"""
+
+import re
+import unicodedata
+
+SHEET_ERRORS = frozenset(
+    {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
+    | {"#nv", "#wert!", "#zahl!", "#valeur!", "#n/d", "#¡valor!", "#error!"}
+)
+# Nobody names a class like this, whereas None, NA and - can be classes.
+NO_LABEL = SHEET_ERRORS | {"", "?"}
+MISSING = NO_LABEL.union(
+    ("na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "null", "(null)", "none", "nil", "\\n"),
+    ("missing", "unknown", "nd", "n.d.", "n/d", "(blank)", "??", "*", ".", "..", "...", "…"),
+    ("-", "--", "---", "–", "—"),
+)
+
+BLANKS = " \t\r\n\0\u00a0\u2009\u202f\u3000\u200b\ufeff"
+GROUP_MARKS = " \u00a0\u2009\u202f'’"
+UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢%‰]|EUR|USD|GBP|CHF|JPY|INR|kr\.?|zł|Kč)"
+MINUS = "[-−–]"
+_GAP = "[ \u00a0\u2009\u202f]*"
+EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
+PLAIN = rf"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+){EXPONENT}|(?i:inf|infinity))"
+
+
+def _digits(decimal: str, thousands: str) -> str:
+    grouped = (
+        rf"[1-9][0-9]{{0,2}}(?:(?:[{thousands}{GROUP_MARKS}][0-9]{{3}})+"
+        rf"|(?:[{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}})"  # as in India: 12,34,567
+    )
+    return rf"(?:(?:{grouped}|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+){EXPONENT}"
+
+
+def _dressed(digits: str) -> str:
+    """Digits with at most one sign (-5, 5- or (5)) and a currency or percent sign."""
+    before, after = f"(?:{UNIT}{_GAP})?", f"(?:{_GAP}{UNIT})?"
+    sign = rf"(?:{MINUS}|\+){_GAP}"
+    return (
+        rf"(?:(?:{sign}{before}|{before}(?:{sign})?){digits}{after}"
+        rf"|{before}\({before}{digits}{after}\){after}|{before}{digits}-{after})"
+    )
+
+
+# By decimal mark. 1.234 and 1,234 match both, with different values.
+SPELLING = {".": _dressed(_digits(".", ",")), ",": _dressed(_digits(",", "."))}
+
+_NUMBER = re.compile(f"{PLAIN}|{SPELLING['.']}|{SPELLING[',']}")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    """Neither a number nor a mark for a missing one."""
+    return not is_number(cell) and cell.lower() not in MISSING
+
+
+def tidy(name: str) -> str:
+    """A column name on one line, with accents in their usual composed form."""
+    return unicodedata.normalize("NFC", " ".join(name.strip(BLANKS).split()))

@@ -1,0 +1,21 @@
+"""A table's cells before they have a meaning: what every file format is brought to."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from stableqda.arrays import Ints
+
+
+@dataclass
+class Grid:
+    names: list[str]
+    columns: list[pa.ChunkedArray]  # text, null where empty; or numbers, if the format has types
+    lines: Ints  # each row's place in the file, from 1
+    notes: list[str]
+    rows: Ints | None = None  # the entries of `columns` that are data, in order; None for all
+
+    def release(self, position: int) -> pa.ChunkedArray:
+        """Hand over one column's data rows, so that its text is freed once it is converted."""
+        column, self.columns[position] = self.columns[position], None
+        return column if self.rows is None else column.take(self.rows)

@@ -1,0 +1,232 @@
+"""Where the header and the data are, judged from a file's first records."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from stableqda.errors import InputError
+from stableqda.tables import limits
+from stableqda.tables.cells import SHEET_ERRORS, is_number, is_word, tidy
+from stableqda.tables.dialect import Row
+from stableqda.tables.names import LABEL_NAME, ROW_NAMES
+from stableqda.tables.phrases import on_lines, quoted
+
+NO_ROWS = "The file has no rows of data. Check that the export finished, and save it again."
+COMMENT = r"#|//|%|```"
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: Row  # one for each cell of a row; empty where the file gives none
+    header: int  # its line, or 0
+    first_line: int  # of the data
+    numeric: list[int]  # columns that start out as numbers, the fullest first
+    headings: list[Row]  # the header and the lines around it, which may come again
+    has_comments: bool  # False where ordinary rows start like a comment, as #12 does
+    notes: list[str]
+
+
+def is_comment(row: Row) -> bool:
+    return bool(row and re.match(COMMENT, row[0])) and row[0].lower() not in SHEET_ERRORS
+
+
+def is_rule(row: Row) -> bool:
+    """A line of dashes, as under the header of a printed table."""
+    return re.fullmatch(r"[-=_+:|]*[-=_]{3}[-=_+:|]*", "".join(row)) is not None and any(
+        len(cell) > 2 for cell in row
+    )
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+class _Shape:
+    """What the ordinary rows of a sample look like."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        with_numbers = [row for row in rows if len(row) > 1 and any(map(is_number, row))]
+        commented = sum(map(is_comment, with_numbers)) == len(with_numbers) > 2
+        self.has_comments = not commented
+        body = [row for row in with_numbers if commented or not is_comment(row)] or rows
+        widths = Counter(map(len, body))
+        self.width = max(widths, key=lambda width: (widths[width], width))
+        body = [row for row in body if len(row) == self.width]
+        self.body = body[1:] or body
+        some = self.body[-max(5, 600 // self.width) :]
+        self.columns = list(zip(*self.body, strict=True))
+        self.used = sum(map(any, self.columns))
+        counts = {}
+        for j, column in enumerate(zip(*some, strict=True)):
+            numbers = sum(map(is_number, column))
+            if numbers == len(column) or numbers > sum(map(is_word, column)):
+                counts[j] = numbers
+        self.numeric = sorted(counts, key=lambda j: (-counts[j], j == 0))
+        self.categories = [
+            j
+            for j, column in enumerate(self.columns)
+            if j not in counts and any(column) and len(set(column)) <= max(1, len(column) / 2)
+        ]
+
+    def _tally(self, row: Row) -> tuple[int, int]:
+        cells = [row[j] for j in self.numeric[:50] if j < len(row)]
+        return sum(map(is_number, cells)), sum(map(is_word, cells))
+
+    def _has_known_category(self, row: Row) -> bool:
+        return len(row) == self.width and any(
+            row[j] and self.columns[j].count(row[j]) > (row in self.body) for j in self.categories
+        )
+
+    def is_data(self, row: Row) -> bool:
+        if (self.has_comments and is_comment(row)) or is_rule(row):
+            return False
+        numbers, words = self._tally(row)
+        if self._has_known_category(row) and (numbers or words <= 1):
+            return True
+        return numbers > words and filled(row) > self.used / 2
+
+    def is_heading(self, row: Row) -> bool:
+        """Has words where the data has numbers, across most of the table's width."""
+        numbers, words = self._tally(row)
+        wide = filled(row) >= self.used / 2 and filled(row) >= min(2, self.used)
+        if len(row) == self.width - 1:  # its names may belong one column further right
+            words = max(words, self._tally(["", *row])[1])
+        return wide and words >= max(numbers, 1) and not self.is_data(row) and not is_rule(row)
+
+    def names_by_number(self, row: Row) -> bool:
+        """Whether a first row of numbers, such as years or wavelengths, names the columns."""
+        if len(row) != self.width or self._has_known_category(row) or len(self.body) < 3:
+            return False
+        cells = [row[j] for j in sorted(self.numeric)]
+        values = [float(c.replace(",", ".")) for c in cells if re.fullmatch(r"\d+([.,]\d+)?", c)]
+        steps = {round(b - a, 6) for a, b in pairwise(values)}
+        ordered = bool(steps) and (min(steps) > 0 or max(steps) < 0)
+        even = ordered and len(steps) == 1
+        worded = any(map(is_word, cells))
+        if self.categories:
+            labelled = any(LABEL_NAME.fullmatch(row[j]) for j in self.categories)
+            return labelled or worded or even or (ordered and len(values) > 3)
+        if worded:
+            return even or any(map(LABEL_NAME.fullmatch, cells))
+        counts_up = [cell for cell in row if cell] == [str(j) for j in range(filled(row))]
+        return counts_up and filled(row) > 2 and row not in self.body
+
+
+def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
+    """`header` is the line of the column names, 0 for none, or None to guess."""
+    records = [(line, row) for line, row in records if any(row)]
+    if not records:
+        raise InputError(NO_ROWS)
+    lines, rows = [line for line, _ in records], [row for _, row in records]
+    if header and header not in lines:
+        raise InputError(f"Line {header} is empty or too far down. Choose another header line.")
+    shape = _Shape(rows[lines.index(header) + 1 :] or rows if header else rows)
+    limits.check_columns(shape.used)
+    if header:
+        at: int | None = lines.index(header)
+    else:
+        at = _find_header(rows, lines, shape) if header is None else None
+
+    if at is None:
+        start = next((i for i, row in enumerate(rows) if _could_be_data(row, shape)), 0)
+        names, notes = [""] * shape.width, ["No header: the columns are named by position."]
+    else:
+        start = at + 1
+        while start < len(rows) and (is_rule(rows[start]) or _is_units(rows[start], shape)):
+            start += 1
+        names, notes = _names(rows[at], lines[at], shape)
+    if start == len(rows):
+        raise InputError(NO_ROWS)
+    above = start if at is None else at
+    if above:
+        notes.append(f"Skipped {on_lines(lines[:above])}, above the table: {_shown(rows[0])}.")
+    if start > above + 1:
+        notes.append(
+            f"Skipped {on_lines(lines[above + 1 : start])}, under the header, as units or a "
+            f"second heading: {_shown(rows[above + 1])}."
+        )
+    header_line = 0 if at is None else lines[at]
+    return Layout(
+        names, header_line, lines[start], shape.numeric, rows[:start], shape.has_comments, notes
+    )
+
+
+def _shown(row: Row) -> str:
+    return quoted(" ".join(row))
+
+
+def _could_be_data(row: Row, shape: _Shape) -> bool:
+    if shape.has_comments and is_comment(row):
+        return False
+    whole = len(row) == shape.width and filled(row) >= min(2, shape.used)
+    return (whole and not is_rule(row)) or shape.is_data(row)
+
+
+def _is_units(row: Row, shape: _Shape) -> bool:
+    cells = [row[j] for j in shape.numeric if j < len(row)]
+    return any(map(is_word, cells)) and not any(map(is_number, cells)) and not shape.is_data(row)
+
+
+def _find_header(rows: list[Row], lines: list[int], shape: _Shape) -> int | None:
+    if not shape.numeric:
+        return next((i for i, row in enumerate(rows) if _could_be_data(row, shape)), None)
+    # Details of an export, such as "Rows, 150", can look like data, but a header follows them.
+    starts = (
+        i
+        for i, row in enumerate(rows)
+        if shape.is_data(row)
+        and not any(
+            shape.is_heading(later) and later not in rows[:i] and shape.is_data(after)
+            for later, after in pairwise(rows[i + 1 : i + 5])
+        )
+    )
+    start = next(starts, len(rows))
+    headings = [i for i in range(start) if shape.is_heading(rows[i])]
+    # A comment names the columns only if it is the last line above them, and fits them.
+    headings = [
+        i
+        for i in headings
+        if not is_comment(rows[i])
+        or (i == start - 1 and len(_uncommented(rows[i], shape)) == shape.width)
+    ]
+    fitting = [i for i in headings if abs(filled(rows[i]) - shape.used) <= 1]
+    if not fitting and start < len(rows) and shape.names_by_number(rows[start]):
+        return start
+
+    def rank(i: int) -> tuple[int, bool, bool]:
+        names = min(len(set(rows[i]) - {""}), shape.used)
+        adjoins = start < len(rows) and lines[start] - lines[i] == start - i
+        return names - (len(rows[i]) > shape.width + 1), not is_comment(rows[i]), adjoins
+
+    if not headings and start and len(rows[start - 1]) == shape.width:
+        above = rows[start - 1]  # names that are mostly empty, or that read as missing marks
+        if filled(above) > 1 and not is_rule(above) and not any(map(is_number, above)):
+            return start - 1
+    return max(headings, key=rank, default=None)
+
+
+def _uncommented(row: Row, shape: _Shape) -> Row:
+    if not is_comment(row) or len(row) == shape.width and row[0] in ("#", "%"):
+        return row
+    first = row[0].lstrip("#/% ")
+    return [first, *row[1:]] if first else row[1:]
+
+
+def _names(row: Row, line: int, shape: _Shape) -> tuple[Row, list[str]]:
+    names = [tidy(name) for name in _uncommented(row, shape)]
+    while len(names) > shape.width and not names[-1]:
+        names.pop()
+    needed = max((j + 1 for j, column in enumerate(shape.columns) if any(column)), default=0)
+    if len(names) >= needed:
+        return names + [""] * (shape.width - len(names)), []
+    first = shape.columns[0]
+    if len(names) == needed - 1 and len(set(first)) == len(first):
+        if all(cell.isdecimal() or not is_number(cell) for cell in first):
+            note = "The header is one name short, so the first column is taken as row names."
+            return [ROW_NAMES, *names] + [""] * (shape.width - needed), [note]
+    raise InputError(
+        f"The header on line {line} has {len(names)} names, but the rows have {needed} cells, as "
+        f"in {quoted(' | '.join(shape.body[0]), 60)}. Name every column, and put quotes around "
+        "values that contain the separator."
+    )

@@ -1,0 +1,144 @@
+"""Turning a column of text into numbers, however they are spelled."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from stableqda.arrays import Bools, Floats
+from stableqda.tables.cells import MINUS, MISSING, PLAIN, SPELLING, UNIT
+
+_MISSING = pa.array(sorted(MISSING))
+OTHER_MARK = {".": ",", ",": "."}
+
+
+@dataclass(frozen=True)
+class DecimalMark:
+    """The file's decimal mark, None if its numbers leave it open; `forced` if the user chose."""
+
+    mark: str | None
+    forced: bool = False
+
+
+@dataclass
+class Numerals:
+    values: Floats  # NaN where a cell is not a number
+    marked: Bools | None = None  # holds a mark for a missing value
+    stray: Bools | None = None  # holds something else that is not a number
+    ambiguous: Bools | None = None  # needs a decimal mark that nothing settles
+    remarks: list[str] = field(default_factory=list)
+
+
+def _flags(array: pa.Array) -> Bools:
+    return array.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def _spelled(cells: pa.Array, pattern: str) -> Bools:
+    return _flags(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def _floats(cells: pa.Array) -> Floats:
+    return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def count_votes(cells: pa.Array) -> dict[str, int]:
+    """How many cells are numbers under each decimal mark and not under the other."""
+    point, comma = _spelled(cells, SPELLING["."]), _spelled(cells, SPELLING[","])
+    return {".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())}
+
+
+def clear_winner(votes: dict[str, int], least: int = 1) -> str | None:
+    mark = max(votes, key=votes.__getitem__)
+    return mark if votes[mark] >= max(least, 4 * votes[OTHER_MARK[mark]]) else None
+
+
+def parse_plain(cells: pa.Array, mark: str | None) -> Floats | None:
+    """The fast path: bare numbers with the file's decimal mark, or None if there is more."""
+    if mark != "." and contains(cells, b"." if mark else b".,"):
+        return None
+    if mark == ",":
+        cells = _with_bytes(cells, _bytes_of(cells).replace(b",", b"."))
+    try:
+        _floats(cells[:16])  # a failing cast is slow, so let it fail early
+        return _floats(cells)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _bytes_of(cells: pa.Array) -> bytes:
+    text = cells.buffers()[2]
+    return text.to_pybytes() if text else b""
+
+
+def _with_bytes(cells: pa.Array, text: bytes) -> pa.Array:
+    buffers = [*cells.buffers()[:2], pa.py_buffer(text)]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+
+
+def contains(cells: pa.Array, characters: bytes) -> bool:
+    """Whether any cell has one of these ASCII characters."""
+    offsets = np.frombuffer(cells.buffers()[1], np.int32)
+    start, end = offsets[cells.offset], offsets[cells.offset + len(cells)]
+    text = _bytes_of(cells)
+    return any(text.find(character, start, end) >= 0 for character in characters)
+
+
+def parse_numerals(cells: pa.Array, decimal: DecimalMark) -> Numerals:
+    """Numbers from trimmed cells, with missing marks, signs, units and either decimal mark."""
+    marked = _flags(pc.is_in(pc.ascii_lower(cells), _MISSING))
+    if marked.any():
+        cells = pc.if_else(marked, None, cells)
+    values = parse_plain(cells, decimal.mark)
+    if values is not None:
+        return Numerals(values, marked)
+
+    # Only the cells that are not bare numbers need the slow patterns.
+    bare = _spelled(cells, PLAIN if decimal.mark == "." else r"[-+]?(?:[0-9]+|(?i:inf|infinity))")
+    rest = _flags(cells.is_valid()) & ~bare
+    values = np.full(len(cells), np.nan)
+    values[bare] = _floats(cells.filter(bare))
+    points = count_votes(cells.filter(bare)[:200])["."]
+    values[rest], unsettled, remarks = _parse_dressed(cells.filter(rest), decimal, points)
+    ambiguous = np.zeros(len(cells), bool)
+    ambiguous[rest] = unsettled
+    return Numerals(values, marked, rest & np.isnan(values), ambiguous, remarks)
+
+
+def _parse_dressed(
+    cells: pa.Array, decimal: DecimalMark, points: int
+) -> tuple[Floats, Bools, list[str]]:
+    """The values, the cells left ambiguous, and remarks. `points` are other cells' votes."""
+    fits = {mark: _spelled(cells, pattern) for mark, pattern in SPELLING.items()}
+    only = {mark: fits[mark] & ~fits[OTHER_MARK[mark]] for mark in fits}
+    votes = {".": int(only["."].sum()) + points, ",": int(only[","].sum())}
+    mark = decimal.mark
+    if not decimal.forced:  # a column may have its own mark
+        mark = clear_winner(votes, least=3 if mark else 1) or mark
+    ambiguous = np.zeros(len(cells), bool)
+    if mark is None:
+        ambiguous = fits["."] & fits[","] & _spelled(cells, ".*[0-9][.,][0-9].*")
+        mark = "."
+
+    values = np.full(len(cells), np.nan)
+    remarks = []
+    other = OTHER_MARK[mark]
+    for used, rows in ((mark, fits[mark]), (other, only[other] & (not decimal.forced))):
+        if not rows.any():
+            continue
+        chosen = cells.filter(rows)
+        digits = pc.replace_substring_regex(chosen, r"^[^0-9.,]*(?:kr\.\s*)?|[^0-9]+$", "")
+        if _spelled(digits, rf".*[^-+0-9eE{used}].*").any():
+            digits = pc.replace_substring_regex(digits, f"[^-+0-9eE{used}]", "")
+            remarks.append("thousands marks were removed")
+        negative = _spelled(chosen, rf"[^0-9]*(?:{MINUS}|\().*|.*[0-9.,]-[^0-9]*")
+        values[rows] = _floats(pc.replace_substring(digits, ",", ".")) * np.where(negative, -1, 1)
+        if decimal.mark and used != decimal.mark:
+            remarks.append(f'some values have "{used}" as their decimal mark')
+        if contains(chosen, b"("):
+            remarks.append("values in brackets are negative")
+        signs = pc.unique(pc.replace_substring_regex(chosen, r"[-+0-9.,()\s]+", "")).to_pylist()
+        if units := sorted({unit for text in signs for unit in re.findall(UNIT, text)}):
+            remarks.append(f"{' and '.join(units)} was removed, leaving the number as written")
+    return values, ambiguous, list(dict.fromkeys(remarks))

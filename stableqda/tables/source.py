@@ -1,0 +1,72 @@
+"""From a path or an upload to bytes, unpacked and within the size limit, and on to UTF-8."""
+
+import codecs
+import gzip
+import io
+import os
+import zlib
+from pathlib import Path
+
+import charset_normalizer
+
+from stableqda.errors import InputError
+from stableqda.tables import limits
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview
+
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+NOT_A_TABLE = (
+    "The file is not a table in a known format. Save it as CSV (in UTF-8), XLSX or Parquet."
+)
+
+
+def load(source: Source) -> bytes:
+    if isinstance(source, bytes | bytearray | memoryview):
+        limits.check_size(len(source))
+        return bytes(source)
+    path = Path(source).expanduser()
+    try:
+        limits.check_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+
+
+def gunzip(data: bytes) -> bytes:
+    """Unpack gzip, holding no more than the size it declares until its true size is known."""
+    declared = int.from_bytes(data[-4:], "little")
+    room = declared if declared <= limits.MAX_BYTES else 0
+    unpacked, size = io.BytesIO(), 0
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            while block := stream.read(2**20):
+                size += len(block)
+                limits.check_size(size, unpacked=True)
+                if size <= room:
+                    unpacked.write(block)
+        # Joined archives declare the size of their last part alone.
+        return unpacked.getvalue() if size <= room else gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError("The gzip file is damaged or cut short. Compress it again.") from error
+
+
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8, and the encoding that it was in."""
+    if encoding is None:
+        # Tables are mostly digits and punctuation, which the default threshold takes for noise.
+        match = charset_normalizer.from_bytes(
+            data, cp_isolation=list(ENCODINGS), threshold=10.0, preemptive_behaviour=False
+        ).best()
+        if match is None:
+            raise InputError(NOT_A_TABLE)
+        encoding = ENCODINGS[match.encoding]
+        if encoding != "UTF-8":
+            data = str(match).encode()
+    else:
+        try:
+            data = data.decode(encoding).encode()
+        except (UnicodeError, LookupError) as error:
+            raise InputError(
+                f"The file cannot be read as {encoding}. Choose another encoding."
+            ) from error
+    return data.removeprefix(codecs.BOM_UTF8), encoding
