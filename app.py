@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from stableqda.dashboard.server import ROUTES, lifespan
+from stableqda.dashboard.live.routes import ROUTES
+from stableqda.dashboard.server import lifespan
 from stableqda.dashboard.shell import main
 
 # Streamlit looks for this very call in the source of the file that it is given.

@@ -1,3 +1,3 @@
-import streamlit as st
+from stableqda.dashboard.playground.page import show
 
-st.title("Playground")
+show()

@@ -9,10 +9,10 @@ from typing import Any
 
 import streamlit as st
 
+from stableqda.dashboard.live.routes import ROUTES
 from stableqda.dashboard.shell import main
 from stableqda.dashboard.shipped import CONFIG
 
-ROUTES: list[Any] = []
 _COLLECT_EVERY_SECONDS = 30
 
 

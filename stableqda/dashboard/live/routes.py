@@ -1,0 +1,44 @@
+"""The live view's two addresses: its scripts, and its frames.
+
+A frame is one plain request. A Streamlit rerun would cost several times the frame's own work.
+"""
+
+from pathlib import Path
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from stableqda.dashboard.live.state import find_state
+
+_FILES = {path.name: path for path in Path(__file__).with_name("web").iterdir()}
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_LARGEST_REQUEST = 200_000
+
+
+async def _file(request: Request) -> Response:
+    if (path := _FILES.get(request.path_params["name"])) is None:
+        return Response(status_code=404)
+    return FileResponse(path, media_type=_TYPES[path.suffix], headers={"Cache-Control": "no-cache"})
+
+
+async def _frame(request: Request) -> Response:
+    if (state := find_state(request.headers.get("x-live-view", ""))) is None:
+        return JSONResponse({"expired": True})
+    if not 0 < int(request.headers.get("content-length", 0)) <= _LARGEST_REQUEST:
+        return Response(status_code=413)
+    try:
+        payload = await run_in_threadpool(state.answer, await request.json())
+    except (LookupError, TypeError, ValueError) as error:
+        return Response(
+            f"Not a request that the view can answer: {error}", 400, media_type="text/plain"
+        )
+    return JSONResponse(payload)
+
+
+# Under any prefix, so that `server.baseUrlPath` and proxies need no more set-up.
+ROUTES = [
+    Route("/{prefix:path}live-view/frame", _frame, methods=["POST"]),
+    Route("/{prefix:path}live-view/{name}", _file),
+]

@@ -1,0 +1,82 @@
+"""One visitor's live view: its settings, its table if any, and its answer to each gesture."""
+
+import secrets
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from stableqda.dashboard.live.edits import edited
+from stableqda.dashboard.live.link import from_link, salvage_link, to_link
+from stableqda.dashboard.live.picture import Line
+from stableqda.dashboard.live.scene import Reuse, Scene, build_scene
+from stableqda.dashboard.live.settings import Settings
+from stableqda.dashboard.live.wire import frame_payload
+from stableqda.errors import InputError
+from stableqda.trial import TableTrial
+from stableqda.viewport import Viewport
+
+
+class Extras(NamedTuple):
+    """More to show with a scene: curves in data units, and lines of plain text under it."""
+
+    lines: Sequence[Line] = ()
+    readout: Sequence[str] = ()
+
+
+class LiveState:
+    """The visitor's session owns it. Only the holder of its secret `token` can reach it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.token = secrets.token_urlsafe(24)
+        self.start = self.settings = settings
+        self.table: TableTrial | None = None
+        self.extras: Callable[[Scene], Extras] | None = None
+        self._aspect = 1.25
+        self._viewport: Viewport | None = None
+        self._reuse, self._lock = Reuse(), threading.Lock()
+        _BY_TOKEN[self.token] = self
+
+    def scene(self) -> Scene:
+        """What is on screen now."""
+        return build_scene(self.settings, self.table, aspect=self._aspect, viewport=self._viewport)
+
+    def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        """The frame for the request's `link` after its `changes`; `hold` keeps the axes still.
+
+        The browser sends the link each time, so nothing is lost if this object has to be replaced.
+        """
+        with self._lock:
+            settings, problems = salvage_link(request["link"] or to_link(self.settings))
+            self._aspect = min(max(0.2, float(request["aspect"])), 5.0)
+            changes = request["changes"]
+            if changes and self._viewport is None:
+                self._viewport = build_scene(settings, self.table, aspect=self._aspect).viewport
+            for change in changes:
+                try:
+                    settings = self._changed(settings, change)
+                except InputError as error:
+                    problems.append(str(error))
+                    break  # what follows may build on the refused change
+            held = self._viewport if request["hold"] else None
+            scene = build_scene(
+                settings, self.table, aspect=self._aspect, viewport=held, reuse=self._reuse
+            )
+            self.settings, self._viewport = settings, scene.viewport
+            extras = self.extras(scene) if self.extras else Extras()
+            payload = frame_payload(scene, extras.lines)
+            return payload | {"problems": problems, "readout": list(extras.readout)}
+
+    def _changed(self, settings: Settings, change: Mapping[str, Any]) -> Settings:
+        assert self._viewport is not None
+        if change["do"] == "open":
+            return from_link(change["link"])
+        return edited(settings, change, self._viewport, self.table)
+
+
+# Weak, so that a view and its table go when their session does.
+_BY_TOKEN: WeakValueDictionary[str, LiveState] = WeakValueDictionary()
+
+
+def find_state(token: str) -> LiveState | None:
+    return _BY_TOKEN.get(token)

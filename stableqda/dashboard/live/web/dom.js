@@ -1,0 +1,29 @@
+// Small DOM helpers. Text only ever goes in as text nodes, so users' labels stay text.
+
+export function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  node.append(...children.flat().filter((child) => child || child === 0));
+  return node;
+}
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// Replace a node's children only when the data behind them has changed.
+const shown = new WeakMap();
+export function show(node, data, build) {
+  const signature = JSON.stringify(data);
+  if (shown.get(node) === signature) return;
+  shown.set(node, signature);
+  node.replaceChildren(...[build()].flat().filter(Boolean));
+}
+
+export function unpack(text, Type = Float32Array) {
+  const bytes = Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
+  return new Type(bytes.buffer);
+}

@@ -1,0 +1,182 @@
+// Paints a frame. Python sends every shape in the unit square, with y pointing up.
+
+import { el, unpack } from "./dom.js";
+import { DASHES, MARKERS, sprite } from "./marks.js";
+
+const REGION_TINT = 0.16;
+
+export class Painter {
+  layer = el("canvas");
+
+  // `look` holds the theme's ink and paper, a font, and a weight that presentations raise.
+  paint(canvases, frame, look, selected) {
+    Object.assign(this, { frame, look, px: devicePixelRatio * look.weight });
+    this.width = Math.round(look.width * devicePixelRatio);
+    this.height = Math.round(look.height * devicePixelRatio);
+    if (!this.width || !this.height) return;
+    this.points = unpack(frame.points);
+    this.paintSharedLayer();
+    frame.panels.forEach((panel, i) => {
+      const pen = this.penFor(canvases[i]);
+      this.paintBackground(pen, panel);
+      pen.drawImage(this.layer, 0, 0);
+      if (panel.errors) this.stamp(pen, unpack(panel.errors, Uint16Array), this.inkSprite(2.6, "M-1-1L1 1M-1 1L1-1"));
+      for (const line of panel.lines) this.stroke(pen, line);
+      if (selected !== null) this.paintHandles(pen, selected);
+      if (frame.probe) this.paintProbe(pen);
+    });
+  }
+
+  penFor(canvas) {
+    if (canvas.width !== this.width || canvas.height !== this.height) {
+      Object.assign(canvas, { width: this.width, height: this.height });
+    }
+    const pen = canvas.getContext("2d");
+    pen.reset();
+    pen.lineJoin = pen.lineCap = "round";
+    return pen;
+  }
+
+  // Marks on the frame's edge are drawn just inside it.
+  place(u, v, margin = 3) {
+    const inset = margin * this.px;
+    const clamp = (value, size) => Math.min(Math.max(value, inset), size - inset);
+    return [clamp(u * this.width, this.width), clamp((1 - v) * this.height, this.height)];
+  }
+
+  path(packed) {
+    const xy = unpack(packed), path = new Path2D();
+    for (let i = 0, down = false; i < xy.length; i += 2) {
+      const drawn = !Number.isNaN(xy[i]);
+      if (drawn) path[down ? "lineTo" : "moveTo"](xy[i] * this.width, (1 - xy[i + 1]) * this.height);
+      down = drawn;
+    }
+    return path;
+  }
+
+  paintBackground(pen, { regions, shading, hatched }) {
+    const { width, height, frame, look } = this;
+    const tint = (k) => `color-mix(in srgb, ${frame.classes[k].colour} ${100 * REGION_TINT * (look.dark ? 1.5 : 1)}%, ${look.paper})`;
+    pen.fillStyle = regions ? tint(frame.classes.length - 1) : look.paper;
+    pen.fillRect(0, 0, width, height);
+    for (const [k, polygons] of regions ?? []) {
+      pen.fillStyle = tint(k);
+      pen.fill(this.path(polygons), "evenodd");
+    }
+    if (shading) {
+      const rgba = unpack(shading, Uint8ClampedArray), side = Math.sqrt(rgba.length / 4);
+      const image = el("canvas", { width: side, height: side });
+      image.getContext("2d").putImageData(new ImageData(rgba, side), 0, 0);
+      const over = frame.overhang + 0.5 / side;
+      pen.drawImage(image, -over * width, -over * height, (1 + 2 * over) * width, (1 + 2 * over) * height);
+    }
+    if (hatched) {
+      pen.save();
+      pen.clip(this.path(hatched), "evenodd");
+      for (let x = -height; x < width; x += 6 * this.px) {
+        pen.moveTo(x, height);
+        pen.lineTo(x + height, 0);
+      }
+      Object.assign(pen, { strokeStyle: look.ink, globalAlpha: 0.4, lineWidth: this.px });
+      pen.stroke();
+      pen.restore();
+    }
+  }
+
+  // The points and axes are the same in every panel, so they are drawn once.
+  paintSharedLayer() {
+    const { frame, px } = this, pen = this.penFor(this.layer);
+    const codes = unpack(frame.codes, Uint16Array), outside = unpack(frame.outside, Uint8Array);
+    const radius = px * Math.min(Math.max(70 / Math.sqrt(codes.length), 1.5), 4) * Math.max(1, this.look.height / 450);
+    const markers = (size, paint) => frame.classes.map(({ marker, colour }) => sprite(size, (tip) => {
+      tip.fillStyle = tip.strokeStyle = colour;
+      paint(tip, new Path2D(MARKERS[marker]));
+    }));
+    const solid = markers(radius, (tip, shape) => { tip.globalAlpha = 0.78; tip.fill(shape); });
+    const hollow = markers(Math.max(radius, 2.6 * px), (tip, shape) => { tip.lineWidth = 0.4; tip.stroke(shape); });
+    const added = markers(radius + 2.5 * px, (tip, shape) => {
+      tip.fill(shape);
+      Object.assign(tip, { strokeStyle: this.look.ink, lineWidth: 0.3 }).stroke(shape);
+    });
+    const drawn = codes.length - frame.added;
+    // A stride through the rows keeps any one class from lying on top of the others.
+    for (let start = 0; start < 16; start++) {
+      for (let i = start; i < drawn; i += 16) this.stampOne(pen, i, (outside[i] ? hollow : solid)[codes[i]]);
+    }
+    for (let i = drawn; i < codes.length; i++) this.stampOne(pen, i, added[codes[i]]);
+    this.stamp(pen, unpack(frame.tails, Uint16Array), this.inkSprite(radius / px + 2, MARKERS.circle));
+    this.paintAxes(pen);
+  }
+
+  paintAxes(pen) {
+    const { width, height, px, look } = this, [across, up] = this.frame.ticks;
+    Object.assign(pen, { font: `${10.5 * px}px ${look.font}`, fillStyle: look.ink, globalAlpha: 0.7 });
+    const label = (text, x, y, textAlign, textBaseline) => Object.assign(pen, { textAlign, textBaseline }).fillText(text.replace(/^-/, "−"), x, y, width / 2);
+    for (const [u, text] of across) {
+      pen.fillRect(u * width, height - 4 * px, px, 4 * px);
+      if (u > 0.08) label(text, u * width, height - 6 * px, "center", "bottom");
+    }
+    for (const [v, text] of up) {
+      pen.fillRect(0, (1 - v) * height, 4 * px, px);
+      if (v > 0.08) label(text, 7 * px, (1 - v) * height, "left", "middle");
+    }
+    const [xName, yName] = this.frame.columns;
+    if (xName === undefined) return;
+    Object.assign(pen, { font: `600 ${12 * px}px ${look.font}`, globalAlpha: 0.9 });
+    label(`${xName} →`, width - 8 * px, height - 20 * px, "right", "bottom");
+    label(`↑ ${yName}`, 34 * px, 7 * px, "left", "top");
+  }
+
+  inkSprite(radius, shape) {
+    return sprite(radius * this.px, (tip) => Object.assign(tip, { strokeStyle: this.look.ink, lineWidth: 1.1 / radius }).stroke(new Path2D(shape)));
+  }
+
+  stampOne(pen, i, image) {
+    const [x, y] = this.place(this.points[2 * i], this.points[2 * i + 1]);
+    pen.drawImage(image, Math.round(x) - image.width / 2, Math.round(y) - image.height / 2);
+  }
+
+  stamp(pen, rows, image) {
+    for (const i of rows) this.stampOne(pen, i, image);
+  }
+
+  stroke(pen, { points, k, dash, width, opacity }) {
+    pen.save();
+    pen.lineWidth = width * this.px;
+    pen.strokeStyle = k === null ? this.look.ink : this.frame.classes[k].colour;
+    pen.globalAlpha = opacity;
+    pen.setLineDash(DASHES[dash].map((length) => length * pen.lineWidth));
+    pen.stroke(this.path(points));
+    pen.restore();
+  }
+
+  paintHandles(pen, selected) {
+    const { px, look, frame } = this;
+    const disc = (spot, radius, fillStyle, strokeStyle) => {
+      pen.beginPath();
+      pen.arc(...this.place(...spot), radius * px, 0, 2 * Math.PI);
+      Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 1.8 * px });
+      pen.fill();
+      pen.stroke();
+    };
+    const { ring, spots } = frame.handles[selected];
+    this.stroke(pen, { points: ring, k: selected, dash: "solid", width: 1.3, opacity: 1 });
+    for (const spot of spots.slice(1)) disc(spot, 3.5, look.paper, frame.classes[selected].colour);
+    Object.assign(pen, { font: `700 ${11 * px}px ${look.font}`, textAlign: "center", textBaseline: "middle" });
+    frame.handles.forEach(({ spots: [centre] }, k) => {
+      disc(centre, 8, look.paper, frame.classes[k].colour);
+      const [x, y] = this.place(...centre);
+      Object.assign(pen, { fillStyle: look.ink }).fillText(frame.classes[k].name, x, y + 0.5 * px);
+    });
+  }
+
+  paintProbe(pen) {
+    const [x, y] = this.place(...this.frame.probe.at), arm = 10 * this.px;
+    const cross = new Path2D(`M${x - arm} ${y}h${2 * arm}M${x} ${y - arm}v${2 * arm}`);
+    cross.moveTo(x + arm / 2, y);
+    cross.arc(x, y, arm / 2, 0, 2 * Math.PI);
+    for (const [strokeStyle, width] of [[this.look.paper, 4.5], [this.look.ink, 1.8]]) {
+      Object.assign(pen, { strokeStyle, lineWidth: width * this.px }).stroke(cross);
+    }
+  }
+}

@@ -1,0 +1,212 @@
+// One live view: it holds the current link, and shows each frame that Python sends back.
+
+import { cardParts, legendParts } from "./cards.js";
+import { Channel } from "./channel.js";
+import { Controls } from "./controls.js";
+import { el, show } from "./dom.js";
+import { Painter } from "./draw.js";
+import { keyHelp, listen } from "./gestures.js";
+import { Toolbar } from "./toolbar.js";
+
+const style = new CSSStyleSheet();
+await style.replace(await (await fetch(new URL("style.css", import.meta.url))).text());
+
+const SETTLE_AFTER = 120;
+const UNDO_STEPS = 200;
+const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+const addressedLink = () => (new URLSearchParams(location.search).has("v") ? location.search.slice(1) : "");
+
+class View {
+  selected = 0;
+  tool = "probe";
+  history = [];
+  problems = [];
+  canvases = [];
+  painter = new Painter();
+  stop = new AbortController();
+
+  constructor(parent) {
+    this.root = el("div", { class: "live", "data-frame": 0 });
+    parent.adoptedStyleSheets = [style];
+    parent.append(this.root);
+    const context = () => ({ token: this.data.token, aspect: this.aspect ?? 1.25, hold: !!this.holding });
+    this.channel = new Channel(context, (frame) => this.receive(frame), (text) => this.showNotes([text]));
+    this.sizes = new ResizeObserver(() => this.measure());
+    const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.stop.signal });
+    on(this.root, "pointerdown", () => { this.holding = true; this.gesture = null; });
+    on(this.root, "keydown", (event) => { if (!event.repeat) this.gesture = null; });
+    for (const type of ["pointerup", "pointercancel"]) on(window, type, () => this.release());
+    on(window, "keydown", (event) => this.shortcut(event));
+    on(window, "popstate", () => this.layout.address && addressedLink() && this.jump(addressedLink()));
+  }
+
+  // Called on each run of the script, and when the theme changes.
+  connect({ data, setTriggerValue }) {
+    const before = this.data;
+    Object.assign(this, { data, setTriggerValue, layout: data.layout, page: location.pathname });
+    if (JSON.stringify(before?.layout) !== JSON.stringify(data.layout)) this.build();
+    const { color, backgroundColor, fontFamily } = getComputedStyle(this.root);
+    const dark = Number(color.match(/[\d.]+/)[0]) > 128;
+    this.theme = { ink: color, paper: backgroundColor, font: fontFamily, dark };
+    this.root.style.colorScheme = dark ? "dark" : "light";
+    if (!before) this.jump(this.layout.address ? addressedLink() : "");
+    else if (before.start !== data.start) this.jump(data.start);
+    else this.channel.refresh();
+  }
+
+  build() {
+    const { layout, root } = this;
+    this.toolbar = new Toolbar(this);
+    this.controls = new Controls(layout, this);
+    this.stage = el("div", { class: "stage" });
+    this.legend = el("div", { class: "legend" });
+    this.notes = el("div", { class: "notes", role: "status" });
+    root.replaceChildren(this.toolbar.node, this.controls.node, this.stage, el("footer", {}, this.legend, this.notes));
+    root.style.setProperty("--height", layout.height);
+    root.classList.toggle("bare", !layout.numbers);
+    root.classList.toggle("full", layout.column);
+    this.frame = null;
+    this.present(layout.presenting);
+  }
+
+  present(on) {
+    this.presenting = on;
+    this.root.classList.toggle("presenting", on);
+    this.root.classList.toggle("column", this.layout.column && !on);
+    document.body.classList.toggle("presenting", on);
+    if (this.frame) this.showFrame();
+  }
+
+  jump(link) {
+    this.history = [];
+    this.channel.jump(link);
+  }
+
+  // One undo step covers a whole drag, or a held key.
+  change(change) {
+    if (!this.gesture && this.frame && !change.do.endsWith("probe")) {
+      if (this.history.at(-1) !== this.channel.link) this.history = [...this.history, this.channel.link].slice(-UNDO_STEPS);
+      this.gesture = true;
+    }
+    this.movedWhileHeld ||= this.holding && change.do !== "probe";
+    this.problems = [];
+    this.channel.send(change);
+  }
+
+  undo() {
+    this.gesture = null;
+    if (this.history.length) this.channel.send({ do: "open", link: this.history.pop() });
+  }
+
+  select(k) {
+    this.selected = k;
+    this.showFrame();
+  }
+
+  release() {
+    const reframe = this.movedWhileHeld;
+    this.holding = this.movedWhileHeld = false;
+    if (reframe) this.channel.refresh();
+  }
+
+  shortcut(event) {
+    const target = event.composedPath()[0];
+    const typing = target.matches?.("textarea, input:not([type=range], [type=radio], [type=checkbox])");
+    const ownsArrows = event.key.startsWith("Arrow") && target.matches?.("input, select");
+    const mine = this.presenting && this.layout.column;
+    if (event.defaultPrevented || typing) return;
+    if ((event.ctrlKey || event.metaKey) && event.key === "z") this.undo();
+    else if (mine && event.key === "Escape") this.present(false);
+    else if (mine && STEPS[event.key] && !ownsArrows) this.toolbar.step(STEPS[event.key]);
+    else return;
+    event.preventDefault();
+  }
+
+  receive(frame) {
+    this.frame = frame;
+    if (frame.problems.length) this.problems = frame.problems;
+    this.selected = Math.min(this.selected, frame.classes.length - 1);
+    this.showFrame();
+    this.root.dataset.frame = Number(this.root.dataset.frame) + 1;
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.settle(), SETTLE_AFTER);
+  }
+
+  settle() {
+    const { link } = this.channel;
+    if (this.layout.address && location.pathname === this.page) history.replaceState(history.state, "", `?${link}`);
+    if (this.holding || !this.channel.idle) return;
+    if (this.layout.rerun && link !== (this.reported ?? this.data.start)) this.setTriggerValue("settled", true);
+    this.reported = link;
+  }
+
+  showFrame() {
+    const { frame, layout } = this;
+    show(this.stage, frame.panels.map((panel) => panel.models), () => this.arrange(frame));
+    this.size ??= { width: this.canvases[0].clientWidth, height: this.canvases[0].clientHeight };
+    this.paint();
+    const close = () => this.change({ do: "unprobe" });
+    frame.cards.forEach((card, i) => show(this.cards[i], [card, frame.classes, frame.probe?.text], () => cardParts(card, frame, layout.numbers, close)));
+    show(this.legend, [frame.legend, frame.classes], () => legendParts(frame, !layout.numbers));
+    this.controls.update(frame, this.channel.idle);
+    this.caption = this.toolbar.update(frame);
+    this.showNotes(this.problems);
+  }
+
+  showNotes(problems) {
+    const { readout = [], notes = [] } = this.frame ?? {};
+    const lines = [[problems, "problem"], [readout, "readout"], [[this.caption], "caption"], [notes, "note"]];
+    show(this.notes, lines, () => lines.flatMap(([texts, kind]) => texts.map((text) => text && el("span", { class: kind }, `${text} `))));
+  }
+
+  arrange({ panels, cards, values }) {
+    const names = (models) => cards.filter(({ key }) => models.includes(key)).map(({ name }) => name).join(", ");
+    this.cards = cards.map(({ key }) => el("section", { class: "card", "data-model": key }));
+    this.canvases = panels.map(({ models }) => el("canvas", {
+      tabindex: 0, role: "application", "aria-label": `Decision regions of ${names(models)}. ${keyHelp(this.layout.editable)}`,
+    }));
+    for (const canvas of this.canvases) listen(canvas, this);
+    const plots = this.canvases.map((canvas) => el("div", { class: "plot" }, canvas, el("p", { class: "key-help" }, keyHelp(this.layout.editable))));
+    this.size = null;
+    this.sizes.disconnect();
+    this.sizes.observe(plots[0]);
+    this.stage.dataset.count = cards.length;
+    this.stage.dataset.layout = cards.length > 1 ? values.layout : "panels";
+    if (panels.length < cards.length) return [plots[0], el("div", { class: "cards" }, this.cards)];
+    return plots.map((plot, i) => el("div", { class: "panel" }, plot, this.cards[i]));
+  }
+
+  measure() {
+    const { clientWidth: width, clientHeight: height } = this.canvases[0];
+    if (!width || !height || !this.frame) return;
+    this.size = { width, height };
+    this.paint();
+    if (Math.abs(width / height / this.aspect - 1) < 0.01) return;
+    this.aspect = width / height;
+    this.channel.refresh();
+  }
+
+  paint() {
+    const look = { ...this.theme, ...this.size, weight: this.presenting ? 1.5 : 1 };
+    this.painter.paint(this.canvases, this.frame, look, this.layout.editable ? this.selected : null);
+  }
+
+  close() {
+    this.channel.closed = true;
+    this.stop.abort();
+    this.sizes.disconnect();
+    clearTimeout(this.settling);
+    if (this.presenting) document.body.classList.remove("presenting");
+  }
+}
+
+const views = new WeakMap();
+
+export default function mount(component) {
+  const parent = component.parentElement;
+  if (!views.has(parent)) views.set(parent, new View(parent));
+  const view = views.get(parent);
+  view.connect(component);
+  // Streamlit also runs the clean-up of a call that a newer one has overtaken.
+  return () => setTimeout(() => parent.isConnected || view.close());
+}

@@ -1,0 +1,125 @@
+"""A scene as the JSON that the browser draws. Arrays travel as base64."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from stableqda.boundaries import CIRCLE, NODES
+from stableqda.dashboard.live.cards import card
+from stableqda.dashboard.live.controls import CONTROLS
+from stableqda.dashboard.live.edits import HANDLE_RADIUS
+from stableqda.dashboard.live.link import to_link
+from stableqda.dashboard.live.models import priors_in_use
+from stableqda.dashboard.live.notes import explain
+from stableqda.dashboard.live.picture import Line, Panel, Picture, compose
+from stableqda.dashboard.live.scene import Scene
+from stableqda.dashboard.live.settings import PLAIN_FIELDS
+from stableqda.dashboard.palette import BAYES_DASH, class_colour, class_marker
+from stableqda.scenario import ClassShape
+from stableqda.trial import FOLDS
+
+
+def frame_payload(scene: Scene, extra: Sequence[Line] = ()) -> dict[str, Any]:
+    settings, viewport, picture = scene.settings, scene.viewport, compose(scene, extra)
+    return {
+        "link": to_link(settings),
+        "values": _values(scene),
+        "disabled": _disabled(scene),
+        "classes": [
+            {"name": name, "colour": class_colour(k), "marker": class_marker(k)}
+            for k, name in enumerate(scene.trial.names)
+        ],
+        "columns": [] if scene.generated else list(scene.trial.columns),
+        "ticks": [viewport.ticks(0), viewport.ticks(1)],
+        "overhang": float(-NODES[0]),
+        "points": _curve(picture.points),
+        "codes": _packed(picture.codes, "<u2"),
+        "outside": _packed(picture.outside, "u1"),
+        "tails": _packed(picture.tails, "<u2"),
+        "added": len(settings.added) if scene.generated and settings.points == "training" else 0,
+        "panels": [_panel(panel) for panel in picture.panels],
+        "handles": [_handles(scene, shape) for shape in settings.classes if scene.generated],
+        "probe": _probe(scene),
+        "cards": [card(scene, key) for key in settings.models],
+        "legend": legend(scene, picture),
+        "notes": explain(scene),
+    }
+
+
+def legend(scene: Scene, picture: Picture) -> list[dict[str, str]]:
+    """What the marks mean, and what the numbers were measured on."""
+    settings, trial, entries = scene.settings, scene.trial, []
+    held_out = len(trial.held_out.codes)
+    if scene.generated:
+        rate = f"{scene.outcomes['bayes'].score.accuracy:.1%} of {held_out:,} held-out rows"
+        dash = {"dash": BAYES_DASH} if settings.bayes else {}
+        entries.append({"text": f"Bayes rule, the best possible: {rate}"} | dash)
+    else:
+        entries.append({"text": f"Refitted on two columns; {FOLDS}-fold cross-validated numbers"})
+    total, drawn = len(trial.rows(settings.points == "held-out").codes), len(picture.codes)
+    if drawn:
+        count = f"{drawn:,}" if drawn == total else f"{drawn:,} of {total:,}"
+        edge = f", {outside:,} off the frame" if (outside := picture.outside.sum()) else ""
+        entries.append({"text": f"{count} {settings.points} rows{edge}"})
+    marks = {"×  error": settings.errors, "○  tail point": settings.tails}
+    entries += [{"text": text} for text, on in marks.items() if on and drawn]
+    return entries
+
+
+def _values(scene: Scene) -> dict[str, Any]:
+    settings = scene.settings
+    values = {name: getattr(settings, name) for name in PLAIN_FIELDS}
+    values |= dict(zip(ClassShape._fields, zip(*settings.classes, strict=True), strict=True))
+    if settings.tail_source != "slider" and "stable" in scene.outcomes:
+        values["model_tail"] = round(float(scene.outcomes["stable"].fit.model.alphas[0]), 2)
+    priors = priors_in_use(settings, scene.trial).tolist()
+    return values | {"count": len(settings.classes), "prior": priors}
+
+
+def _disabled(scene: Scene) -> dict[str, str]:
+    settings, reasons = scene.settings, {}
+    if settings.likelihood == "gaussian":
+        reasons["model_tail"] = reasons["tail_source"] = "A Gaussian has no tail index to set."
+    elif settings.tail_source != "slider":
+        reasons["model_tail"] = f"Set under “{CONTROLS['tail_source'].group}”."
+    if settings.pooling == 0:
+        reasons["shrinkage"] = "It acts on the pooled part: raise pooling."
+    if settings.points == "none":
+        reasons["errors"] = reasons["tails"] = "No points are shown."
+    return reasons
+
+
+def _panel(panel: Panel) -> dict[str, Any]:
+    return {
+        "models": panel.models,
+        "regions": panel.regions and [(k, _curve(polygons)) for k, polygons in panel.regions],
+        "shading": None if panel.shading is None else _packed(panel.shading, "u1"),
+        "hatched": None if panel.hatched is None else _curve(panel.hatched),
+        "errors": None if panel.errors is None else _packed(panel.errors, "<u2"),
+        "lines": [vars(line) | {"points": _curve(line.points)} for line in panel.lines],
+    }
+
+
+def _handles(scene: Scene, shape: ClassShape) -> dict[str, Any]:
+    centre, axes = np.array([shape.x, shape.y]), HANDLE_RADIUS * shape.axes()
+    spots = scene.viewport.to_view(centre + np.concatenate([[[0, 0]], axes, -axes]))
+    ring = scene.viewport.to_view(centre + CIRCLE @ axes)
+    return {"spots": np.clip(spots, 0, 1).tolist(), "ring": _curve(ring)}
+
+
+def _probe(scene: Scene) -> dict[str, Any] | None:
+    if not (probe := scene.settings.probe):
+        return None
+    at = np.clip(scene.viewport.to_view(probe), 0, 1).tolist()
+    return {"at": at, "text": f"At ({probe[0]:.6g}, {probe[1]:.6g})"}
+
+
+def _curve(points: ArrayLike) -> str:
+    return _packed(np.clip(points, -1e4, 1e4), "<f4")
+
+
+def _packed(values: ArrayLike, dtype: DTypeLike) -> str:
+    return b64encode(np.asarray(values).astype(dtype).tobytes()).decode()
