@@ -1,0 +1,139 @@
+"""How heavy and how skewed the classes' tails are, and what the poster's rule makes of it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import chdtri
+
+from stableqda.analysis.labelled import Labelled
+from stableqda.arrays import Floats
+from stableqda.rule import RULE_ALPHA_LIMITS, RULE_RATIO_EDGES, RuleReading, read_rule
+from stableqda.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
+from stableqda.training import TrainingSet
+
+HEAVY, LIGHT = 1.5, 1.8  # the poster's names for the tail index
+SKEWED = 0.3
+CURVE_POINTS = 120
+RULE_COLUMNS = (
+    f"under {RULE_RATIO_EDGES[0]}",
+    *(f"{a} to {b:,}" for a, b in zip(RULE_RATIO_EDGES, RULE_RATIO_EDGES[1:], strict=False)),
+    f"over {RULE_RATIO_EDGES[-1]:,}",
+)
+
+
+class DistanceCurve(NamedTuple):
+    """Some of a class's robust distances, the share of rows beyond each, and a Gaussian's."""
+
+    observed: Floats
+    beyond: Floats
+    gaussian: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """`tails` has a row for each class and feature: tail_index, low, high and skew.
+
+    The index is McCulloch's, with a 95% interval, and NaN where it is not estimable. The skew is
+    (q95 + q05 - 2 q50) / (q95 - q05), from -1 to 1, since heavy tails have no third moment.
+    """
+
+    classes: NDArray
+    counts: NDArray
+    features: list[str]
+    tails: pd.DataFrame
+    rule: RuleReading
+    curves: list[DistanceCurve]
+
+    @property
+    def by_class(self) -> pd.DataFrame:
+        """Each class's rows, median index, estimable features and median absolute skew."""
+        tails = self.tails.assign(skew=self.tails["skew"].abs()).groupby(level=0, sort=False)
+        return tails.agg(
+            tail_index=("tail_index", "median"),
+            estimable=("tail_index", "count"),
+            skew=("skew", "median"),
+        ).assign(rows=self.counts)
+
+    @property
+    def ratio_text(self) -> str:
+        ratio, power = self.rule.determinant_ratio, self.rule.log10_ratio
+        return f"{ratio:,.1f}" if power < 4 else f"10^{power:.1f}"
+
+    @property
+    def tails_sentence(self) -> str:
+        alpha, indices = self.rule.alpha, self.tails["tail_index"]
+        if np.isnan(alpha):
+            return (
+                f"The tail index is not estimable: that takes {FEWEST_ROWS} rows in a class and a "
+                "feature with few tied values."
+            )
+        weight = "heavy" if alpha < HEAVY else "moderately heavy" if alpha <= LIGHT else "light"
+        text = f"Tails are {weight}: the median tail index is {alpha:.2f}, where 2 is Gaussian."
+        of = f"of the {len(indices):,} class and feature pairs"
+        skewed = int((self.tails["skew"].abs() > SKEWED).sum())
+        if indices.isna().mean() > 0.25:
+            text += f" It is not estimable in {indices.isna().sum():,} {of}."
+        if skewed > len(indices) / 4:
+            text += f" Skew is marked in {skewed:,} {of}, which a symmetric model cannot follow."
+        return text
+
+    @property
+    def rule_sentence(self) -> str:
+        rule = self.rule
+        if np.isnan(rule.alpha):
+            return "With no tail index, the poster's rule falls back on the standard estimator."
+        side = "below" if rule.estimator == "robust" else "not below"
+        return (
+            f"At a determinant ratio of {self.ratio_text} the poster's limit is "
+            f"{RULE_ALPHA_LIMITS[rule.column]:.1f}. The tail index, {rule.alpha:.2f}, is {side} "
+            f"it, so the rule picks the {rule.estimator} estimator."
+        )
+
+    def __str__(self) -> str:
+        return f"{self.tails_sentence}\n{self.rule_sentence}"
+
+
+def diagnose(X: ArrayLike, y: ArrayLike) -> Diagnosis:
+    """Describe the tails of each class. Missing values (NaN) are left out column by column."""
+    return diagnose_rows(Labelled(X, y))
+
+
+def diagnose_rows(data: Labelled) -> Diagnosis:
+    X = data.filled()
+    log10_ratio = TrainingSet(X, data.classes[data.codes], data.features).rule().log10_ratio
+    tables, curves = [], []
+    for rows in data.class_rows():
+        columns = np.array([_column_tails(column[rows]) for column in data.X.T])
+        tables.append(columns[:, :4])
+        curves.append(_distance_curve(data.remoteness()[rows], int(columns[:, 4].sum())))
+    index = pd.MultiIndex.from_product([data.classes, data.features], names=["class", "feature"])
+    tails = pd.DataFrame(np.vstack(tables), index, ["tail_index", "low", "high", "skew"])
+    known = tails["tail_index"].dropna()
+    rule = read_rule(float(known.median()) if len(known) else np.nan, log10_ratio)
+    return Diagnosis(data.classes, data.counts, data.features, tails, rule, curves)
+
+
+def _column_tails(values: Floats) -> tuple[float, ...]:
+    """The index, its interval, the skew, and whether the values vary."""
+    values = np.sort(values[~np.isnan(values)])
+    varies = values.size > 0 and values[0] < values[-1]
+    if values.size < FEWEST_ROWS:
+        return (np.nan, np.nan, np.nan, np.nan, varies)
+    q05, q50, q95 = np.quantile(values, [0.05, 0.5, 0.95], method="hazen")
+    skew = (q95 + q05 - 2 * q50) / (q95 - q05) if q95 > q05 else np.nan
+    (index,), ((low,), (high,)) = tail_index(values), tail_index_interval(values)
+    return (index, low, high, skew, varies)
+
+
+def _distance_curve(squared: Floats, dimensions: int) -> DistanceCurve:
+    """Ranks are spaced evenly through the bulk and geometrically into the tail."""
+    n, half = len(squared), CURVE_POINTS // 2
+    ranks = np.unique(np.r_[np.geomspace(1, n, half), np.linspace(1, n, half)].round())[::-1]
+    beyond = (ranks - 0.5) / n
+    observed = np.sqrt(np.sort(squared)[n - ranks.astype(int)])
+    shown = observed > 0
+    gaussian = np.sqrt(chdtri(max(dimensions, 1), beyond))
+    return DistanceCurve(observed[shown], beyond[shown], gaussian[shown])

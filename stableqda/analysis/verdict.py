@@ -1,0 +1,139 @@
+"""What a comparison supports, in plain words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stableqda.analysis.comparison import Comparison
+from stableqda.analysis.diagnosis import Diagnosis
+from stableqda.analysis.entries import RECOMMENDED, model_name
+from stableqda.analysis.intervals import Difference, paired_interval, simultaneous_critical
+from stableqda.analysis.measures import METRICS, Result
+from stableqda.errors import InputError
+
+FEWEST_TO_RANK = 10  # held-out rows of the class of interest, below which PR-AUC decides nothing
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`gaps[metric][name]` is that model minus the best; `tied` may each be as good as the best.
+
+    The intervals hold for all pairs of models at once, so picking the best does not flatter it.
+    """
+
+    metric: str
+    best: str
+    tied: list[str]
+    gaps: dict[str, dict[str, Difference]]
+    headline: str
+    certainty: str
+    advice: str
+    rule: str
+    rule_agrees: bool | None
+
+
+def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict:
+    """The verdict on the models that have finished so far."""
+    ranking, key = comparison.ranking(), comparison.metric
+    results, metric = comparison.results, METRICS[key]
+    if not ranking:
+        reason = next(iter(comparison.refusals.values()), "None has finished.")
+        raise InputError(f"No model could be fitted. {reason}")
+    best, gaps, criticals = ranking[0], {}, {}
+    for each in METRICS:
+        measures = {name: results[name].measures[each] for name in ranking}
+        criticals[each] = simultaneous_critical(list(measures.values()))
+        gaps[each] = {
+            name: paired_interval(measure, measures[best], criticals[each])
+            for name, measure in measures.items()
+        }
+    too_few = key == "pr_auc" and comparison.marker().truth.sum() < FEWEST_TO_RANK
+    rivals = [name for name in ranking[1:] if not _same_fit(results[name], results[best])]
+    tied = [name for name in rivals if too_few or not gaps[key][name].is_clear]
+
+    value = f"the {metric.best} {metric.phrase}, {metric.show(results[best].measures[key].value)}"
+    headline = f"No clear winner. {best} has {value}" if tied else f"{best} wins, with {value}"
+    certainty = _certainty(key, rivals, tied, gaps[key])
+    if too_few:
+        certainty = "The class of interest has too few held-out rows to tell any models apart."
+    rule, agrees = "", None
+    if diagnosis is not None:
+        rule, agrees = _rule(comparison, diagnosis.rule.estimator, best, criticals[key], too_few)
+    advice = _advice(comparison, best, tied)
+    return Verdict(key, best, tied, gaps, headline + ".", certainty, advice, rule, agrees)
+
+
+def _same_fit(first: Result, second: Result) -> bool:
+    """As when `rule` or `auto` chose the estimator of another row in every fold."""
+    return np.array_equal(first.measures["log_loss"].parts, second.measures["log_loss"].parts)
+
+
+def _margin(key: str, gap: Difference) -> str:
+    """How far a model is behind the best."""
+    metric = METRICS[key]
+    size, *ends = (-metric.sign * each for each in gap)
+    low, high = (metric.show_gap(end, "") for end in sorted(ends))
+    return f"{metric.show_gap(size, '')}{metric.unit} (95% interval {low} to {high})"
+
+
+def _certainty(key: str, rivals: list[str], tied: list[str], gaps: dict[str, Difference]) -> str:
+    if not rivals:
+        return "No different model has been fitted to compare it with."
+    if not tied:
+        text = f"It leads the next model, {rivals[0]}, by {_margin(key, gaps[rivals[0]])}."
+    elif len(tied) == 1:
+        text = f"{tied[0]} is within chance of it."
+    else:
+        text = f"{len(tied)} of the {len(rivals)} other models are within chance of it."
+    if "QDA" in rivals and (tied or rivals[0] != "QDA"):
+        verb = "is not clearly ahead of" if "QDA" in tied else "beats"
+        text += f" It {verb} Gaussian QDA: the lead is {_margin(key, gaps['QDA'])}."
+    return text
+
+
+def _advice(comparison: Comparison, best: str, tied: list[str]) -> str:
+    """The baseline that a reader must not forget, and what to take when the lead is unclear."""
+    marker, metric = comparison.marker(), METRICS[comparison.metric]
+    value = comparison.results[best].measures[comparison.metric].value
+    counts = np.bincount(marker.codes)
+    shares = counts[counts > 0] / counts.sum()
+    blind = {
+        "error": 1 - shares.max(),
+        "balanced_accuracy": 1 / len(shares),
+        "pr_auc": marker.base_rate,
+        "log_loss": -shares @ np.log(shares),
+        "tail_recall": 1 / len(shares),
+    }[comparison.metric]
+    text = f"Ignoring the features would score {metric.show(blind)}"
+    if metric.sign * (value - blind) <= 0:
+        return f"{text}, so no model here has learnt anything useful."
+    if best == RECOMMENDED or RECOMMENDED in tied:
+        return f"{text}. Take Recommended: its score includes the cost of choosing a model."
+    return f"{text}."
+
+
+def _rule(
+    comparison: Comparison, estimator: str, best: str, critical: float, too_few: bool
+) -> tuple[str, bool | None]:
+    """The rule chooses between two estimators, so it is judged on that choice."""
+    key, results = comparison.metric, comparison.results
+    other = "standard" if estimator == "robust" else "robust"
+    pick, rival = model_name("surrogate", estimator), model_name("surrogate", other)
+    text = f"The poster's rule picks the {estimator} estimator"
+    if pick not in results or rival not in results:
+        waiting = {pick, rival} & set(comparison.pending)
+        return f"{text}; that {'is still being' if waiting else 'could not be'} checked.", None
+    metric = METRICS[key]
+    picked, passed = results[pick].measures[key], results[rival].measures[key]
+    gap = paired_interval(picked, passed, critical)
+    figures = f"{metric.show(picked.value)} against {metric.show(passed.value)} for {other}"
+    agrees = metric.sign * gap.value > 0 if gap.is_clear and not too_few else None
+    outcome = {
+        True: "and the measurement agrees",
+        False: "but the measurement disagrees",
+        None: "and the measurement cannot tell the two apart",
+    }[agrees]
+    winner = "That is also the best row."
+    if not _same_fit(results[pick], results[best]):
+        winner = f"The best row differs from its pick: {best}."
+    return f"{text} for Stable-QDA, {outcome} ({figures}). {winner}", agrees
