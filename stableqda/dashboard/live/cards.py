@@ -1,11 +1,13 @@
-"""The numbers beside each panel, already worded."""
+"""The numbers beside each panel and the key under them, already worded."""
 
 from typing import Any
 
 from stableqda.dashboard.live.controls import LIKELIHOOD_BUTTONS
+from stableqda.dashboard.live.picture import Picture
 from stableqda.dashboard.live.scene import Outcome, Scene
-from stableqda.dashboard.palette import ESTIMATOR_NAMES, MODEL_DASHES, MODEL_NAMES
+from stableqda.dashboard.palette import BAYES_DASH, ESTIMATOR_NAMES, MODEL_DASHES, MODEL_NAMES
 from stableqda.model import posterior
+from stableqda.trial import FOLDS
 
 
 def card(scene: Scene, key: str) -> dict[str, Any]:
@@ -28,6 +30,26 @@ def card(scene: Scene, key: str) -> dict[str, Any]:
         ],
         "terms": _terms(outcome, scene.settings.probe) if scene.settings.probe else None,
     }
+
+
+def legend(scene: Scene, picture: Picture) -> list[dict[str, str]]:
+    """What the marks mean, and what the numbers were measured on."""
+    settings, trial, entries = scene.settings, scene.trial, []
+    held_out = len(trial.held_out.codes)
+    if scene.generated:
+        rate = f"{scene.outcomes['bayes'].score.accuracy:.1%} of {held_out:,} held-out rows"
+        dash = {"dash": BAYES_DASH} if settings.bayes else {}
+        entries.append({"text": f"Bayes rule, the best possible: {rate}"} | dash)
+    else:
+        entries.append({"text": f"Refitted on two columns; {FOLDS}-fold cross-validated numbers"})
+    total, drawn = len(trial.rows(settings.points == "held-out").codes), len(picture.codes)
+    if drawn:
+        count = f"{drawn:,}" if drawn == total else f"{drawn:,} of {total:,}"
+        edge = f", {outside:,} off the frame" if (outside := picture.outside.sum()) else ""
+        entries.append({"text": f"{count} {settings.points} rows{edge}"})
+    marks = {"×  error": settings.errors, "○  tail point": settings.tails}
+    entries += [{"text": text} for text, on in marks.items() if on and drawn]
+    return entries
 
 
 def _detail(key: str, outcome: Outcome) -> str:
@@ -67,4 +89,8 @@ def _terms(outcome: Outcome, probe: tuple[float, ...]) -> list[dict[str, Any]]:
 
 def _term(value: float) -> str:
     text = f"{value:.1f}" if abs(value) < 100 else f"{value:.0f}" if abs(value) < 1e4 else None
-    return (text or f"{value:.0e}".replace("e+0", "e").replace("+", "")).replace("-", "−")
+    return (
+        (text or f"{value:.0e}".replace("e+0", "e").replace("+", ""))
+        .replace("-0.0", "0.0")
+        .replace("-", "−")
+    )

@@ -12,7 +12,7 @@ from stableqda.boundaries import DecisionMap, ellipses
 from stableqda.dashboard.live.scene import Outcome, Scene
 from stableqda.dashboard.palette import BAYES_DASH, MODEL_DASHES, class_colour
 
-_MOST_OPAQUE = 0.5  # of posterior shading, where one class is certain
+_MOST_OPAQUE = 0.4  # of posterior shading, where one class is certain
 
 
 @dataclass(frozen=True)

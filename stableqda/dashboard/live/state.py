@@ -33,6 +33,7 @@ class LiveState:
         self.table: TableTrial | None = None
         self.extras: Callable[[Scene], Extras] | None = None
         self._aspect = 1.25
+        self._lift_refused = False  # then "carry" must not move the point that was added last
         self._viewport: Viewport | None = None
         self._reuse, self._lock = Reuse(), threading.Lock()
         _BY_TOKEN[self.token] = self
@@ -57,7 +58,6 @@ class LiveState:
                     settings = self._changed(settings, change)
                 except InputError as error:
                     problems.append(str(error))
-                    break  # what follows may build on the refused change
             held = self._viewport if request["hold"] else None
             scene = build_scene(
                 settings, self.table, aspect=self._aspect, viewport=held, reuse=self._reuse
@@ -69,9 +69,15 @@ class LiveState:
 
     def _changed(self, settings: Settings, change: Mapping[str, Any]) -> Settings:
         assert self._viewport is not None
-        if change["do"] == "open":
+        action = change["do"]
+        if action == "open":
             return from_link(change["link"])
-        return edited(settings, change, self._viewport, self.table)
+        if action == "carry" and self._lift_refused:
+            return settings
+        self._lift_refused |= action == "lift"
+        settings = edited(settings, change, self._viewport, self.table)
+        self._lift_refused &= action != "lift"
+        return settings
 
 
 # Weak, so that a view and its table go when their session does.

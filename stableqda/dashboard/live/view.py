@@ -49,6 +49,7 @@ class Layout:
 
     controls: tuple[str, ...] | None = None
     numbers: bool = True
+    title: str = ""
     height: str = "max(32rem, 100vh - 3.75rem)"
     editable: bool = True
     presets: tuple[Preset, ...] = ()

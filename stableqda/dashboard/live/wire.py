@@ -8,18 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from stableqda.boundaries import CIRCLE, NODES
-from stableqda.dashboard.live.cards import card
+from stableqda.dashboard.live.cards import card, legend
 from stableqda.dashboard.live.controls import CONTROLS
 from stableqda.dashboard.live.edits import HANDLE_RADIUS
 from stableqda.dashboard.live.link import to_link
 from stableqda.dashboard.live.models import priors_in_use
 from stableqda.dashboard.live.notes import explain
-from stableqda.dashboard.live.picture import Line, Panel, Picture, compose
+from stableqda.dashboard.live.picture import Line, Panel, compose
 from stableqda.dashboard.live.scene import Scene
 from stableqda.dashboard.live.settings import PLAIN_FIELDS
-from stableqda.dashboard.palette import BAYES_DASH, class_colour, class_marker
+from stableqda.dashboard.palette import class_colour, class_marker
 from stableqda.scenario import ClassShape
-from stableqda.trial import FOLDS
 
 
 def frame_payload(scene: Scene, extra: Sequence[Line] = ()) -> dict[str, Any]:
@@ -47,26 +46,6 @@ def frame_payload(scene: Scene, extra: Sequence[Line] = ()) -> dict[str, Any]:
         "legend": legend(scene, picture),
         "notes": explain(scene),
     }
-
-
-def legend(scene: Scene, picture: Picture) -> list[dict[str, str]]:
-    """What the marks mean, and what the numbers were measured on."""
-    settings, trial, entries = scene.settings, scene.trial, []
-    held_out = len(trial.held_out.codes)
-    if scene.generated:
-        rate = f"{scene.outcomes['bayes'].score.accuracy:.1%} of {held_out:,} held-out rows"
-        dash = {"dash": BAYES_DASH} if settings.bayes else {}
-        entries.append({"text": f"Bayes rule, the best possible: {rate}"} | dash)
-    else:
-        entries.append({"text": f"Refitted on two columns; {FOLDS}-fold cross-validated numbers"})
-    total, drawn = len(trial.rows(settings.points == "held-out").codes), len(picture.codes)
-    if drawn:
-        count = f"{drawn:,}" if drawn == total else f"{drawn:,} of {total:,}"
-        edge = f", {outside:,} off the frame" if (outside := picture.outside.sum()) else ""
-        entries.append({"text": f"{count} {settings.points} rows{edge}"})
-    marks = {"×  error": settings.errors, "○  tail point": settings.tails}
-    entries += [{"text": text} for text, on in marks.items() if on and drawn]
-    return entries
 
 
 def _values(scene: Scene) -> dict[str, Any]:

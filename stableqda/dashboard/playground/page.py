@@ -1,12 +1,35 @@
 """The live view, with its data source and downloads tucked into the navigation bar."""
 
+import numpy as np
 import streamlit as st
 
-from stableqda.dashboard.live import Layout, Settings, live_view
+from stableqda.dashboard.live import Layout, LiveState, Settings, live_view, table_view
+from stableqda.dashboard.playground.downloads import offer_downloads
 from stableqda.dashboard.playground.presets import PRESETS
+from stableqda.dashboard.playground.source import choose_columns
 
 _LAYOUT = Layout(presets=PRESETS, address=True)
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding-bottom: 0; }
+[data-testid="stPopoverBody"]:has(.st-key-playground_source) { width: min(26rem, 92vw); }
+.st-key-chrome button { min-height: 2rem; }
+.st-key-chrome { position: fixed; top: 0.5rem; right: 3.5rem; width: auto; z-index: 999991; }
+div:has(> .st-key-chrome) { position: absolute; }
+</style>"""
 
 
 def show() -> None:
-    live_view(Settings(), "playground", _LAYOUT)
+    st.html(_STYLE)
+    menus = st.container(key="chrome", horizontal=True)
+    with menus.popover("Choose data", key="playground_data_menu"):
+        columns = choose_columns()
+    if columns is None:
+        state: LiveState | None = live_view(Settings(), "playground", _LAYOUT)
+    else:
+        data = columns.dataset
+        labels = np.array(data.classes)[data.codes]
+        layout = Layout(title=f"{columns.loaded.name}, by {data.label}")
+        state = table_view(data.X, labels, data.features, "playground-table", layout)
+    if state is not None:
+        with menus.popover("Download"):
+            offer_downloads(state, columns)

@@ -11,8 +11,8 @@ export class Channel {
   busy = false;
 
   // `context` supplies the token, the panels' aspect and whether to hold the axes still.
-  constructor(context, onFrame, onTrouble) {
-    Object.assign(this, { context, onFrame, onTrouble });
+  constructor({ context, onRequest, onFrame, onTrouble }) {
+    Object.assign(this, { context, onRequest, onFrame, onTrouble });
   }
 
   send(change) {
@@ -45,6 +45,7 @@ export class Channel {
     const changes = this.changes.splice(0), { token, ...context } = this.context();
     this.busy = true;
     this.wanted = this.overtaken = false;
+    this.onRequest();
     let response, frame;
     try {
       response = await fetch(FRAME, {

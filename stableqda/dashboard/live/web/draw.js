@@ -87,7 +87,7 @@ export class Painter {
   paintSharedLayer() {
     const { frame, px } = this, pen = this.penFor(this.layer);
     const codes = unpack(frame.codes, Uint16Array), outside = unpack(frame.outside, Uint8Array);
-    const radius = px * Math.min(Math.max(70 / Math.sqrt(codes.length), 1.5), 4) * Math.max(1, this.look.height / 450);
+    const radius = px * Math.min(Math.max(70 / Math.sqrt(codes.length), 1.5), 4) * Math.min(Math.max(Math.sqrt(this.look.height / 280), 0.7), 1.3);
     const markers = (size, paint) => frame.classes.map(({ marker, colour }) => sprite(size, (tip) => {
       tip.fillStyle = tip.strokeStyle = colour;
       paint(tip, new Path2D(MARKERS[marker]));
@@ -110,8 +110,11 @@ export class Painter {
 
   paintAxes(pen) {
     const { width, height, px, look } = this, [across, up] = this.frame.ticks;
-    Object.assign(pen, { font: `${10.5 * px}px ${look.font}`, fillStyle: look.ink, globalAlpha: 0.7 });
-    const label = (text, x, y, textAlign, textBaseline) => Object.assign(pen, { textAlign, textBaseline }).fillText(text.replace(/^-/, "−"), x, y, width / 2);
+    Object.assign(pen, { font: `${10.5 * px}px ${look.font}`, fillStyle: look.ink, globalAlpha: 0.8 });
+    const label = (text, x, y, textAlign, textBaseline) => {
+      Object.assign(pen, { textAlign, textBaseline, strokeStyle: look.paper, lineWidth: 2.5 * px });
+      for (const pass of ["strokeText", "fillText"]) pen[pass](text.replace(/^-/, "−"), x, y, width / 2);
+    };
     for (const [u, text] of across) {
       pen.fillRect(u * width, height - 4 * px, px, 4 * px);
       if (u > 0.08) label(text, u * width, height - 6 * px, "center", "bottom");

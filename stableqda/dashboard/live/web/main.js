@@ -12,9 +12,21 @@ const style = new CSSStyleSheet();
 await style.replace(await (await fetch(new URL("style.css", import.meta.url))).text());
 
 const SETTLE_AFTER = 120;
+const SLOW_AFTER = 700;
 const UNDO_STEPS = 200;
 const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 const addressedLink = () => (new URLSearchParams(location.search).has("v") ? location.search.slice(1) : "");
+const presenters = new Set();
+
+function writeAddress(link) {
+  const streamlitParts = location.search.slice(1).split("&").filter((part) => part.startsWith("embed"));
+  history.replaceState(history.state, "", `?${[link, ...streamlitParts].join("&")}`);
+}
+
+function hideChrome(view, on) {
+  presenters[on ? "add" : "delete"](view);
+  document.body.classList.toggle("presenting", presenters.size > 0);
+}
 
 class View {
   selected = 0;
@@ -30,10 +42,23 @@ class View {
     parent.adoptedStyleSheets = [style];
     parent.append(this.root);
     const context = () => ({ token: this.data.token, aspect: this.aspect ?? 1.25, hold: !!this.holding });
-    this.channel = new Channel(context, (frame) => this.receive(frame), (text) => this.showNotes([text]));
+    this.channel = new Channel({
+      context,
+      onRequest: () => this.wait(),
+      onFrame: (frame) => this.receive(frame),
+      onTrouble: (text) => {
+        this.root.ariaBusy = false;
+        this.root.classList.remove("waiting");
+        this.showNotes([text]);
+      },
+    });
     this.sizes = new ResizeObserver(() => this.measure());
     const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.stop.signal });
-    on(this.root, "pointerdown", () => { this.holding = true; this.gesture = null; });
+    on(this.root, "pointerdown", ({ button, target }) => {
+      // A menu swallows the release that would end the hold.
+      this.holding = !button && !target.matches("select");
+      this.gesture = null;
+    });
     on(this.root, "keydown", (event) => { if (!event.repeat) this.gesture = null; });
     for (const type of ["pointerup", "pointercancel"]) on(window, type, () => this.release());
     on(window, "keydown", (event) => this.shortcut(event));
@@ -73,7 +98,7 @@ class View {
     this.presenting = on;
     this.root.classList.toggle("presenting", on);
     this.root.classList.toggle("column", this.layout.column && !on);
-    document.body.classList.toggle("presenting", on);
+    hideChrome(this, on);
     if (this.frame) this.showFrame();
   }
 
@@ -122,7 +147,14 @@ class View {
     event.preventDefault();
   }
 
+  wait() {
+    this.root.ariaBusy = true;
+    clearTimeout(this.slow);
+    this.slow = setTimeout(() => this.root.classList.toggle("waiting", this.channel.busy), SLOW_AFTER);
+  }
+
   receive(frame) {
+    this.root.classList.remove("waiting");
     this.frame = frame;
     if (frame.problems.length) this.problems = frame.problems;
     this.selected = Math.min(this.selected, frame.classes.length - 1);
@@ -134,8 +166,10 @@ class View {
 
   settle() {
     const { link } = this.channel;
-    if (this.layout.address && location.pathname === this.page) history.replaceState(history.state, "", `?${link}`);
+    if (this.layout.address && location.pathname === this.page) writeAddress(link);
+    this.root.ariaBusy = !this.channel.idle;
     if (this.holding || !this.channel.idle) return;
+    this.gesture = null;
     if (this.layout.rerun && link !== (this.reported ?? this.data.start)) this.setTriggerValue("settled", true);
     this.reported = link;
   }
@@ -196,7 +230,7 @@ class View {
     this.stop.abort();
     this.sizes.disconnect();
     clearTimeout(this.settling);
-    if (this.presenting) document.body.classList.remove("presenting");
+    hideChrome(this, false);
   }
 }
 

@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 
 export class Toolbar {
   constructor(view) {
-    const { presets, editable, generated, column } = view.layout;
+    const { presets, editable, generated, column, title } = view.layout;
     const button = (text, onclick, attributes = {}) => el("button", { onclick, ...attributes }, text);
     const options = { probe: "Inspect", add: "Add", remove: "Remove" };
     const [[tools], showTool] = optionGroup("radio", { label: "A click on a panel will", options }, "tool", ([tool]) => { view.tool = tool; });
@@ -14,11 +14,11 @@ export class Toolbar {
     this.view = view;
     this.presets = generated ? presets.map(({ name, caption }, i) => button(name, () => this.open(i), { title: caption })) : [];
     this.undo = button("Undo", () => view.undo());
-    this.present = button("Present", () => view.present(!view.presenting));
+    this.present = button("Present", () => view.present(!view.presenting), { class: "present" });
     this.node = el(
       "div",
       { class: "toolbar" },
-      el("div", { class: "presets", role: "group", "aria-label": "Presets" }, this.presets),
+      el("div", { class: "presets" }, title && el("h2", {}, title), this.presets),
       editable && column && tools,
       generated && button("New sample", () => view.change({ do: "resample" })),
       this.undo,

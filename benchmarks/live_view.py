@@ -1,0 +1,139 @@
+"""The live view against the same demo built the usual way, interleaved in one Chromium.
+
+Both are timed inside the page, from the key going down to the first paint of the new picture.
+"""
+
+import argparse
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.browser import chromium, streamlit_server
+from stableqda.dashboard.live import Settings, to_link
+from stableqda.dashboard.live.settings import STARTING_CLASSES
+from stableqda.spec import ESTIMATORS
+
+BASELINE = Path(__file__).with_name("baseline_app.py")
+SLIDER = "Tail index of the data"
+LIVE_PICTURE = '[data-frame]:not([data-frame="0"])'
+BASELINE_PICTURE = '[data-testid="stImage"] img'
+DRAG_SECONDS = 2.0
+
+# Resolves to the milliseconds from the next key press to the paint after the picture changes.
+_TIMER = """(picture) => {
+  let pressed;
+  const once = { once: true, capture: true };
+  addEventListener("keydown", (event) => { pressed = event.timeStamp; }, once);
+  window.timed = new Promise((resolve) => {
+    const done = () => resolve(performance.now() - pressed);
+    const painted = () => requestAnimationFrame(() => setTimeout(done));
+    if (picture.matches("img")) return document.addEventListener("load", painted, once);
+    const observer = new MutationObserver(() => { observer.disconnect(); painted(); });
+    observer.observe(picture, { attributeFilter: ["data-frame"] });
+  });
+}"""
+
+
+def scenarios() -> dict[str, Settings]:
+    large = Settings(classes=tuple(shape._replace(size=1000) for shape in STARTING_CLASSES))
+    marked = {"fill": "posterior", "mass": 0.5, "errors": True, "tails": True, "against": "qda"}
+    return {
+        "First screen: 3 classes, 1,000 points": Settings(),
+        "The same, exact likelihood, mle": Settings(likelihood="exact", estimator="mle"),
+        **{
+            f"5 classes, 5,000 points, {name}": replace(large, estimator=name)
+            for name in ESTIMATORS
+        },
+        "The same, auto, exact likelihood": replace(large, likelihood="exact", estimator="auto"),
+        "First screen with every marking on": Settings(**marked),
+    }
+
+
+def visit(browser: Browser, url: str, picture: str) -> Page:
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.set_default_timeout(120_000)
+    page.goto(url)
+    page.wait_for_selector(picture)
+    page.wait_for_timeout(1000)
+    return page
+
+
+def key_press_ms(page: Page, picture: str, key: str) -> float:
+    page.get_by_role("slider", name=SLIDER).focus()
+    page.locator(picture).evaluate(_TIMER)
+    page.keyboard.press(key)
+    milliseconds = page.evaluate("window.timed")
+    page.wait_for_timeout(250)
+    return milliseconds
+
+
+def pictures_per_second(page: Page) -> float:
+    """While the pointer sweeps the tail index back and forth, never lifting."""
+    box = page.get_by_role("slider", name=SLIDER).bounding_box()
+    assert box is not None
+    left, y, width = box["x"] + 10, box["y"] + box["height"] / 2, box["width"] - 20
+    page.mouse.move(left + width / 2, y)
+    page.mouse.down()
+    first, start, moves = frame_count(page), time.perf_counter(), 0
+    while time.perf_counter() - start < DRAG_SECONDS:
+        moves += 1
+        page.mouse.move(left + width * abs(moves % 100 - 50) / 50, y)
+    pictures, seconds = frame_count(page) - first, time.perf_counter() - start
+    page.mouse.up()
+    return pictures / seconds
+
+
+def frame_count(page: Page) -> int:
+    return int(page.locator("[data-frame]").get_attribute("data-frame") or 0)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--presses", type=int, default=11, help="for each scenario, up to 20")
+    parser.add_argument("--only", default="", help="run the scenarios whose name holds this text")
+    options = parser.parse_args()
+    print(
+        "| Scenario | Baseline, ms | Live, ms | Faster by | Pictures in a drag, per baseline picture |"
+    )
+    print("|---|---|---|---|---|")
+    with (
+        tempfile.TemporaryDirectory() as empty,  # no project settings reach the baseline
+        streamlit_server(
+            BASELINE,
+            "--server.address=127.0.0.1",
+            "--browser.gatherUsageStats=false",
+            cwd=Path(empty),
+        ) as usual,
+        chromium() as browser,
+    ):
+        baseline = visit(browser, usual.url, BASELINE_PICTURE)
+        for name, settings in scenarios().items():
+            if options.only in name:
+                print(
+                    f"| {name} | {_compare(browser, baseline, settings, options.presses)} |",
+                    flush=True,
+                )
+
+
+def _compare(browser: Browser, baseline: Page, settings: Settings, presses: int) -> str:
+    # A new server, and a tail index that only rises, so that no density table is built already.
+    with streamlit_server() as server:
+        live = visit(browser, f"{server.url}/?{to_link(settings)}", LIVE_PICTURE)
+        slow, fast = [], []
+        for press in range(presses):
+            slow.append(
+                key_press_ms(baseline, BASELINE_PICTURE, ("ArrowRight", "ArrowLeft")[press % 2])
+            )
+            fast.append(key_press_ms(live, LIVE_PICTURE, "ArrowRight"))
+        rate = pictures_per_second(live)
+        live.close()
+    usual, ours = median(slow), median(fast)
+    return f"{usual:.0f} | {ours:.0f} | {usual / ours:.1f}x | {rate * usual / 1000:.0f}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+import io
+import runpy
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.dashboard.live import Settings, build_scene
+from stableqda.dashboard.live.cards import card
+from stableqda.dashboard.playground.downloads import data_csv
+from stableqda.dashboard.playground.figure import scene_figure
+from stableqda.dashboard.playground.presets import PRESETS
+from stableqda.dashboard.playground.script import script_text
+from stableqda.dashboard.playground.source import Columns
+from stableqda.dashboard.table_source import LoadedTable
+from stableqda.dashboard.text import markdown_text, plotly_text
+from stableqda.scenario import ClassShape
+from stableqda.tables import read_table
+from stableqda.tables.dataset import prepare, suggest
+from stableqda.trial import TableTrial
+
+LABELS = ["=1+1", "<b>{x}'''", "10", "9"]
+
+
+@pytest.fixture
+def check_script(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def check(scene, columns=None):
+        (tmp_path / "script.py").write_text(script_text(scene, columns), encoding="utf-8")
+        runpy.run_path("script.py")
+        on_screen = ""
+        for shown in (card(scene, key) for key in scene.settings.models):
+            if "failure" in shown:
+                on_screen += f"{shown['name']}: n{shown['failure'][1:]}\n"
+                continue
+            on_screen += "{name}: accuracy {accuracy}, tail recall {tailRecall}\n".format(**shown)
+            for name, tail in zip(scene.trial.names, shown["tails"], strict=True):
+                on_screen += f"    {name}: {tail['count']}\n" * (tail["count"] != "0/0")
+        if scene.generated:
+            on_screen += f"Bayes rule: accuracy {scene.outcomes['bayes'].score.accuracy:.1%}"
+        assert capsys.readouterr().out.startswith(on_screen)
+
+    return check
+
+
+@pytest.fixture
+def upload(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.standard_t(2, (120, 2)) + np.arange(120)[:, None] % 4)
+    frame.columns, frame["kind"] = ["größe <i>", '@x"\\'], LABELS * 30
+    frame.iloc[3, 0], frame.iloc[5, 2] = np.nan, "lone"
+    name = "it's {mine}.csv"
+    frame.to_csv(tmp_path / name, sep=";", decimal=",", index=False, encoding="cp1252")
+    table = read_table(tmp_path / name)
+    return Columns(LoadedTable(name, table, ""), prepare(table, "kind", [0, 1]))
+
+
+def table_scene(columns, **settings):
+    data = columns.dataset
+    trial = TableTrial(data.X, np.array(data.classes)[data.codes], data.features)
+    return build_scene(Settings(estimator="auto", **settings), trial)
+
+
+@pytest.mark.parametrize("preset", PRESETS, ids=lambda preset: preset.name)
+def test_the_script_prints_a_presets_numbers(check_script, preset):
+    check_script(build_scene(preset.settings))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_script_prints_the_numbers_of_any_settings(check_script, random_settings, seed):
+    check_script(
+        build_scene(replace(random_settings(seed), added=((1, 50, -3),), removed=((0, 1),)))
+    )
+
+
+def test_the_script_reports_a_model_that_cannot_be_fitted(check_script):
+    scene = build_scene(Settings(classes=(ClassShape(3, 0, 0),) * 2, removed=((0, 0),)))
+    assert "qda" in scene.failures
+    check_script(scene)
+
+
+@pytest.mark.parametrize("key", BUNDLED)
+def test_the_script_prints_a_bundled_sets_numbers(check_script, key):
+    table, label = load_bundled(key), BUNDLED[key].label
+    dataset = prepare(table, label, suggest(table, label).features[:2])
+    columns = Columns(LoadedTable(key, table, key, key), dataset)
+    check_script(table_scene(columns, priors="equal"), columns)
+
+
+def test_the_script_prints_an_uploads_numbers(check_script, upload):
+    check_script(table_scene(upload), upload)
+
+
+def test_the_data_file_holds_the_rows_exactly():
+    scene = build_scene(Settings(added=((2, 9, 9),)))
+    frame = pd.read_csv(io.BytesIO(data_csv(scene, "class")), float_precision="round_trip")
+    for split, (X, codes) in {
+        "training": scene.trial.training,
+        "held-out": scene.trial.held_out,
+    }.items():
+        rows = frame[frame.split == split]
+        np.testing.assert_array_equal(rows[["x", "y"]], X)
+        assert rows["class"].tolist() == ["ABC"[k] for k in codes]
+
+
+def test_users_text_stays_text_in_the_data_file_and_the_figure(upload):
+    scene = table_scene(upload)
+    assert "'=1+1" in pd.read_csv(io.BytesIO(data_csv(scene, "kind"))).kind.tolist()
+    figure = scene_figure(scene)
+    assert "&lt;b&gt;{x}'''" in [trace.name for trace in figure.data]
+    assert figure.layout.xaxis.title.text == "größe &lt;i&gt;"
+
+
+def test_markup_is_escaped():
+    assert markdown_text(">50K *a*") == r"\>50K \*a\*"
+    assert plotly_text("<b>%{x} $a$") == "&lt;b&gt;&#37;{x} &#36;a&#36;"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_figure_has_every_point_and_number(random_settings, seed):
+    scene = build_scene(
+        replace(random_settings(seed), points="training", tails=False, errors=False)
+    )
+    figure = scene_figure(scene)
+    first = [t for t in figure.select_traces({"mode": "markers"}, row=1, col=1)]
+    assert sum(len(trace.x) for trace in first) == len(scene.trial.training.codes)
+    titles = " ".join(title.text for title in figure.layout.annotations)
+    assert all(card(scene, key)["accuracy"] in titles for key in scene.shown)
