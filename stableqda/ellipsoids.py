@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from stableqda.arrays import Floats
+from stableqda.class_rows import lift
 from stableqda.columns import Columns
 from stableqda.scatter import repaired, whitener
 from stableqda.spread import row_medians
@@ -56,11 +57,7 @@ class Ellipsoids:
             ]
 
     def lift(self, X: Floats) -> Floats:
-        """(n, all columns) rows as (1 + p, n): a row of ones over the offsets from the origin."""
-        lifted = np.empty((self.p + 1, len(X)), order="C" if self.p < 24 else "F")
-        lifted[0] = 1
-        np.subtract(self.columns.vectors(X).T, self._origin[:, None], out=lifted[1:])
-        return lifted
+        return lift(self.columns.vectors(X), self._origin)
 
     def distances(self, lifted: Floats) -> Floats:
         """(K, n) squared distances, held at a ceiling where they would overflow."""

@@ -108,11 +108,12 @@ class Estimates:
         sample = self._sample()
         scatters = np.empty_like(sample.scatters)
         weights = np.zeros(len(self._columns.offset))
-        weights[self._columns.kept] = sample.units**-2.0
         for k, (group, scatter) in enumerate(zip(self._groups, sample.scatters, strict=True)):
-            norms = (weights @ np.square(block, out=block) for block in group.blocks(centred=True))
-            scaled = scatter / sample.units[:, None] / sample.units
-            weight = estimators.ledoit_wolf_weight(scaled, norms, group.n)
+            size = np.mean(scatter.diagonal() / sample.units**2) or 1
+            inverse_units = 1 / (sample.units * np.sqrt(size))
+            weights[self._columns.kept] = inverse_units**2
+            scaled = scatter * inverse_units[:, None] * inverse_units
+            weight = estimators.ledoit_wolf_weight(scaled, group.fourth_moment(weights), group.n)
             scatters[k] = toward_sphere(scatter, weight, sample.units)
         return sample._replace(scatters=scatters)
 

@@ -1,13 +1,14 @@
 """Estimators of one class's location and scatter. Data come as (p, n): features by rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaincinv
 
 from stableqda.arrays import Floats
-from stableqda.blocks import block_slices
+from stableqda.blocks import for_each_block, sum_over_blocks
+from stableqda.class_rows import lift
 from stableqda.fixed_point import fixed_point
 from stableqda.likelihoods import Likelihood
 from stableqda.scatter import whitener
@@ -24,15 +25,16 @@ class Fit(NamedTuple):
     iterations: int = 0
 
 
-def ledoit_wolf_weight(covariance: Floats, squared_norms: Iterable[Floats], n: int) -> float:
-    """Ledoit and Wolf's (2004) weight on the sphere, from the centred rows' squared norms."""
-    p, size = len(covariance), covariance.diagonal().mean()
-    if n <= 2 or size == 0:
+def ledoit_wolf_weight(covariance: Floats, fourth_moment: float, n: int) -> float:
+    """Ledoit and Wolf's (2004) weight on the sphere, in units where the mean variance is 1.
+
+    `fourth_moment` is the mean of |x - mean|^4.
+    """
+    if n <= 2:
         return 1.0  # the formula sees no noise in two rows
-    energy = ((covariance / size) ** 2).sum()
-    fourth_moment = sum(((norms / size) ** 2).sum() for norms in squared_norms) / n
-    noise, signal = (fourth_moment - energy) / n, energy - p
-    return float(np.clip(noise / signal, 0, 1)) if signal > 0 else 0.0
+    energy = float(np.vdot(covariance, covariance))
+    noise, signal = (fourth_moment - energy) / n, energy - len(covariance)
+    return min(max(noise / signal, 0.0), 1.0) if signal > 0 else 0.0
 
 
 def spatial_median(values: Floats) -> tuple[Floats, int]:
@@ -43,15 +45,16 @@ def spatial_median(values: Floats) -> tuple[Floats, int]:
     p, n = values.shape
     norms = np.empty(n)
 
+    def sums(part: slice, centre: Floats) -> Floats:
+        offsets = values[:, part] - centre[:, None]
+        squared = np.einsum("ij,ij->j", offsets, offsets, out=norms[part])
+        weights = 1 / np.sqrt(np.where(squared > AT_CENTRE, squared, np.inf))
+        counts = [weights.sum(), len(weights) - np.count_nonzero(weights)]
+        return np.concatenate([counts, offsets @ weights])
+
     def step(centre: Floats) -> tuple[Floats, Floats]:
-        pull, total, on_centre = np.zeros(p), 0.0, 0
-        for part in block_slices(n, p):
-            offsets = values[:, part] - centre[:, None]
-            squared = np.einsum("ij,ij->j", offsets, offsets, out=norms[part])
-            weights = 1 / np.sqrt(np.where(squared > AT_CENTRE, squared, np.inf))
-            pull += offsets @ weights
-            total += weights.sum()
-            on_centre += len(weights) - int(np.count_nonzero(weights))
+        totals = sum_over_blocks(lambda part: sums(part, centre), n, p)
+        total, on_centre, pull = totals[0], totals[1], totals[2:]
         strength = np.sqrt(pull @ pull)
         move = pull * (1 - on_centre / strength) / total if strength > on_centre else 0 * pull
         return centre + move, move
@@ -82,10 +85,14 @@ def maximum_likelihood(values: Floats, law: Likelihood) -> Fit:
 def squared_distances(values: Floats, fit: Fit) -> Floats:
     whiten = whitener(fit.scatter)
     distances = np.zeros(values.shape[1])
-    if whiten is not None:
-        for part in block_slices(values.shape[1], len(values)):
-            white = whiten @ (values[:, part] - fit.location[:, None])
-            np.einsum("ij,ij->j", white, white, out=distances[part])
+    if whiten is None:
+        return distances
+
+    def fill(part: slice) -> None:
+        white = whiten @ (values[:, part] - fit.location[:, None])
+        np.einsum("ij,ij->j", white, white, out=distances[part])
+
+    for_each_block(fill, len(distances), len(values))
     return distances
 
 
@@ -103,14 +110,15 @@ def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: 
         whiten = whitener(scatter)
         if whiten is None or (not ridge and scatter.diagonal().min() < 1e-6):
             return None
-        total, pull, products = 0.0, np.zeros(p), np.zeros((p, p))
-        for part in block_slices(n, p):
-            offsets = values[:, part] - location[:, None]
-            white = whiten @ offsets
-            weights = weight(np.einsum("ij,ij->j", white, white))
-            total += weights.sum()
-            pull += offsets @ weights
-            products += np.multiply(offsets, weights, out=white) @ offsets.T
+
+        def weighted_moments(part: slice) -> Floats:
+            block = lift(values[:, part].T, location)
+            white = whiten @ block[1:]
+            block *= np.sqrt(weight(np.einsum("ij,ij->j", white, white)))
+            return block @ block.T
+
+        moments = sum_over_blocks(weighted_moments, n, p)
+        total, pull, products = moments[0, 0], moments[0, 1:], moments[1:, 1:]
         if shape_only:
             move, update = np.zeros(p), products * (p / products.trace())
         else:

@@ -3,18 +3,19 @@
 score_k(x) = log prior_k - 1/2 log det S_k + log g(D_k),    D_k = (x - m_k)' S_k^-1 (x - m_k)
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from stableqda.arrays import Floats, Ints
-from stableqda.blocks import block_slices
+from stableqda.blocks import for_each_block
 from stableqda.calibration import Calibration
 from stableqda.columns import Columns
-from stableqda.ellipsoids import Ellipsoids
+from stableqda.ellipsoids import PANEL, Ellipsoids
 from stableqda.errors import InputError
 from stableqda.likelihoods import Likelihood
 from stableqda.posteriors import log_odds, log_posterior, posterior
@@ -92,8 +93,11 @@ class Model:
     def predict(self, X: ArrayLike) -> Ints:
         X = as_table(X)
         codes = np.empty(len(X), dtype=np.intp)
-        for part, lifted in self._lifted_blocks(X):
+
+        def fill(part: slice, lifted: Floats) -> None:
             codes[part] = self._scores(lifted).argmax(axis=0)
+
+        self._for_each_block(X, fill)
         return codes
 
     def log_densities(self, distances: Floats) -> Floats:
@@ -129,37 +133,44 @@ class Model:
         scores += np.log(self.priors)[:, None]
         return scores
 
-    def _lifted_blocks(self, X: Floats) -> Iterator[tuple[slice, Floats]]:
+    def _for_each_block(self, X: Floats, fill: Callable[[slice, Floats], None]) -> None:
         expected = len(self.ellipsoids.columns.offset)
         if X.shape[1] != expected:
             raise InputError(f"The rows have {X.shape[1]} columns; the model has {expected}.")
-        for part in block_slices(len(X), len(self.priors) * min(expected, 40)):
+
+        def lift_and_fill(part: slice) -> None:
             block = X[part]
             if not np.isfinite(block).all():
                 check_finite(X, self.names)
             block = block if self.transform is None else self.transform(block)
-            yield part, self.ellipsoids.lift(block)
+            fill(part, self.ellipsoids.lift(block))
+
+        n_classes = len(self.priors)
+        width = expected + n_classes * (1 if self._is_linear else min(expected, PANEL))
+        for_each_block(lift_and_fill, len(X), width)
 
     def _by_block(self, X: ArrayLike, compute: Callable[[Floats], Floats]) -> Floats:
         X = as_table(X)
         result = np.empty((len(self.priors), len(X)))
-        for part, lifted in self._lifted_blocks(X):
-            result[:, part] = compute(lifted)
+        self._for_each_block(X, lambda part, lifted: np.copyto(result[:, part], compute(lifted)))
         return result.T
 
 
 def score_together(models: Sequence[Model], X: ArrayLike) -> list[Floats]:
     """Each model's scores. Models with the same ellipsoids share their distances."""
     X = as_table(X)
-    results = [np.empty((len(model.priors), len(X))) for model in models]
+    results = {model: np.empty((len(model.priors), len(X))) for model in models}
+
+    def fill(sharing: list[Model], part: slice, lifted: Floats) -> None:
+        linear = all(model._is_linear for model in sharing)
+        distances = None if linear else sharing[0].ellipsoids.distances(lifted)
+        for model in sharing:
+            results[model][:, part] = model._scores(lifted, distances)
+
     for ellipsoids in {model.ellipsoids for model in models}:
-        sharing = [i for i, model in enumerate(models) if model.ellipsoids is ellipsoids]
-        linear = all(models[i]._is_linear for i in sharing)
-        for part, lifted in models[sharing[0]]._lifted_blocks(X):
-            distances = None if linear else ellipsoids.distances(lifted)
-            for i in sharing:
-                results[i][:, part] = models[i]._scores(lifted, distances)
-    return [result.T for result in results]
+        sharing = [model for model in results if model.ellipsoids is ellipsoids]
+        sharing[0]._for_each_block(X, partial(fill, sharing))
+    return [results[model].T for model in models]
 
 
 def known_model(locations: ArrayLike, scatters: ArrayLike, priors: ArrayLike, spec: Spec) -> Model:

@@ -6,7 +6,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from stableqda.arrays import Floats
 
 SMALLEST_EIGENVALUE = 1e-10  # of a correlation matrix, so the test does not depend on units
-DIRECT_SIZE = 48
+DIRECT_SIZE = 64
 
 
 def regularize(
@@ -55,7 +55,7 @@ def repaired(scatter: Floats, least_variances: Floats) -> Floats:
 
 
 def _inverse_cholesky(matrix: Floats) -> Floats | None:
-    """By halves, so that large products run in NumPy: SciPy's threads would fight with its."""
+    """By halves: NumPy's products are faster than LAPACK's inverse, and let other threads run."""
     size = len(matrix)
     if size <= DIRECT_SIZE:
         factor, failed = dpotrf(matrix, lower=1)

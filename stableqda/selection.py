@@ -15,6 +15,7 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
 from stableqda.arrays import Floats, Ints
+from stableqda.blocks import serial_blas
 from stableqda.classifiers import Discriminant
 from stableqda.criteria import loss
 from stableqda.errors import InputError
@@ -68,6 +69,7 @@ class DiscriminantCV(Discriminant):
     ) -> None:
         self.scoring, self.cv, self.random_state, self.n_jobs = scoring, cv, random_state, n_jobs
 
+    @serial_blas
     def _fit_model(self, training: TrainingSet) -> Model:
         scorer = None if self.scoring is None else _scorer(self.scoring)
         # Thinned rows carry weights, which a scorer of the user's own may not take.

@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from stableqda.arrays import Bools, Floats, Ints
+from stableqda.blocks import serial_blas
 from stableqda.class_rows import ClassRows
 from stableqda.errors import InputError
 from stableqda.estimates import RobustClass
@@ -12,6 +13,7 @@ from stableqda.spec import check_range
 from stableqda.validation import as_table, check_finite, encode_labels
 
 
+@serial_blas
 def remoteness(X: Floats, codes: Ints) -> Floats:
     """Each row's robust squared Mahalanobis distance from its own class, whatever the units."""
     distances = np.zeros(len(X))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from stableqda.arrays import Floats, Ints
-from stableqda.blocks import block_slices
+from stableqda.blocks import for_each_block, serial_blas
 from stableqda.class_rows import ClassRows
 from stableqda.columns import useful_columns
 from stableqda.criteria import loss
@@ -37,6 +37,7 @@ FLAT_VARIANCE = 1e-3  # of a column that is constant in a class, relative to its
 class TrainingSet:
     """Labelled rows. `shares` are the classes' true shares, if the rows were thinned."""
 
+    @serial_blas
     def __init__(
         self,
         X: ArrayLike,
@@ -62,6 +63,7 @@ class TrainingSet:
         self._columns = useful_columns(self.X, groups, self.names)
         self._estimates = Estimates(groups, self._columns, self.shares, standardize)
 
+    @serial_blas
     def fit(self, spec: Spec, held_out: HeldOut | None = None) -> Model:
         """`held_out` gives the folds from which to calibrate, in place of stratified ones."""
         if spec.calibrate:
@@ -109,8 +111,7 @@ class TrainingSet:
     def symmetrized(self) -> tuple[YeoJohnson, "TrainingSet"]:
         transform = YeoJohnson.fit(self.X, self.codes)
         X = np.empty(self.X.shape)
-        for part in block_slices(len(X), X.shape[1]):
-            X[part] = transform(self.X[part])
+        for_each_block(lambda part: np.copyto(X[part], transform(self.X[part])), len(X), len(X.T))
         labels = self.classes[self.codes]
         return transform, TrainingSet(X, labels, self.names, self.standardize, self.shares)
 

@@ -1,0 +1,173 @@
+"""Awkward data gives a sensible answer, or an error that names the cause."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.base import clone
+
+from stableqda import LDA, QDA, RegularizedQDA, StableQDA
+from stableqda.errors import InputError
+from stableqda.spec import ESTIMATORS, LIKELIHOODS
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+MODELS = [LDA(), LDA(0.4), QDA(), RegularizedQDA(0.5, 0.5), StableQDA()]
+MODELS += [StableQDA(estimator=name) for name in ESTIMATORS[:-1]]
+MODELS += [StableQDA("fit", "exact", "mle"), StableQDA(symmetrize=True, calibrate=True)]
+
+
+@pytest.fixture(params=MODELS, ids=repr)
+def model(request):
+    return clone(request.param)
+
+
+def posteriors(model, X, y):
+    return model.fit(X, y).predict_proba(X)
+
+
+def test_units_and_origins_change_nothing(classes, model):
+    X, y = classes()
+    moved = X * [1e-9, -3.0, 1e12] + [0, 1e4, -5e12]
+    assert_allclose(posteriors(model, moved, y), posteriors(model, X, y), atol=1e-6)
+
+
+def test_an_offset_of_1e9_and_float32(classes, model):
+    X, y = classes()
+    expected = posteriors(model, X, y)
+    assert_allclose(posteriors(model, X + 1e9, y), expected, atol=1e-4)
+    assert_allclose(posteriors(model, X.astype(np.float32), y), expected, atol=1e-4)
+
+
+def test_constant_and_redundant_columns_change_nothing(classes, model):
+    X, y = classes()
+    padded = np.c_[np.full(len(X), 0.1), X, X[:, 0], 3 * X[:, 1] + 7]
+    assert_allclose(posteriors(model, padded, y), posteriors(clone(model), X, y), atol=1e-6)
+    assert model.ignored_features_.tolist() == [0, 4, 5]
+    if not model.symmetrize:
+        assert_allclose(model.locations_[:, 5], 3 * model.locations_[:, 2] + 7)
+        assert_allclose(model.locations_[:, 0], 0.1)
+        assert_allclose(model.scatters_[:, 4, 4], model.scatters_[:, 1, 1])
+
+
+@pytest.mark.parametrize("gap", [1e-8, 1.0])
+def test_a_column_that_alone_separates_is_used(model, gap):
+    rng = np.random.default_rng(0)
+    y = np.tile([0, 0, 1], 200)
+    X = np.c_[rng.normal(size=(600, 4)), y * gap]
+    assert model.fit(X[:300], y[:300]).score(X[300:], y[300:]) > 0.99
+
+
+@pytest.mark.parametrize("classifier", [LDA, QDA, StableQDA])
+def test_a_difference_of_columns_that_alone_separates_is_used(classifier):
+    x, y = np.random.default_rng(0).normal(size=200), np.tile([0, 1], 100)
+    X = np.c_[x, x + 0.01 * y]
+    assert classifier().fit(X, y).score(X, y) == 1
+
+
+def test_a_column_constant_in_one_class_and_tied_rows(classes, model):
+    X, y = classes(2, n_classes=2)
+    X[y == 0, 0] = 0.5
+    X[:130] = X[0]
+    assert model.fit(X, y).score(X, y) > 0.8
+
+
+@pytest.mark.parametrize("far", [1e100, 1e200])
+def test_far_points_get_finite_posteriors(classes, model, far):
+    answers = model.fit(*classes()).predict_proba([[far, 0, 0], [-far, far, far]])
+    assert_allclose(answers.sum(axis=1), 1)
+
+
+def test_lda_keeps_its_sides_at_any_distance(classes):
+    fitted = LDA().fit(*classes(2, n_classes=2))
+    assert fitted.predict([[1e100] * 3, [-1e100] * 3]).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("row", [[1e100, 0, 0], [1e100, 1e100, 1e100]])
+def test_a_training_point_at_1e100(classes, model, row):
+    X, y = classes(2, n_classes=2)
+    spoilt = X.copy()
+    spoilt[[0, -1]] = row
+    assert np.isfinite(model.fit(spoilt, y).predict_log_proba(spoilt)).all()
+    assert not model.ignored_features_.size
+    if model.estimator in ("auto", "robust", "robust-scaled", "mle"):
+        assert model.score(X, y) > 0.85
+
+
+def test_fewer_rows_than_features(classes, model):
+    X, y = classes(2, p=60, n=12, n_classes=2)
+    if model.estimator == "sample" and isinstance(model, QDA | StableQDA):
+        with pytest.raises(InputError, match="Class '0' has 12 rows.*pooling"):
+            model.fit(X, y)
+    else:
+        assert model.fit(X, y).score(*classes(2, p=60, n_classes=2, seed=1)) > 0.7
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"priors": [0.5, 0.5]}, "2 priors for 3 classes"),
+        ({"priors": [0.5, 0.4, 0.4]}, "sum to 1.3"),
+        ({"priors": [1.2, -0.1, -0.1]}, "positive"),
+        ({"priors": [np.nan, 0.5, 0.5]}, "positive"),
+        ({"priors": "equal"}, "not a list of numbers"),
+        ({"alpha": 2.5}, "alpha"),
+        ({"alpha": "best"}, "'fit'"),
+        ({"pooling": -1}, "pooling"),
+        ({"estimator": "tyler"}, "'robust'"),
+    ],
+)
+def test_bad_settings_are_named(classes, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        StableQDA(**settings).fit(*classes())
+
+
+def test_bad_data_is_named(classes):
+    X, y = classes()
+    frame = pd.DataFrame(X, columns=["a", "b", "c"])
+    spoilt = frame.assign(b=frame.b.mask(frame.index == 7))
+    cases = [
+        (spoilt, y, "Column 'b' has a missing value .NaN. in row 7"),
+        (frame.assign(c="x"), y, "Column 'c' is not numeric"),
+        (frame.assign(a=frame.a * 1e200), y, "Column 'a' has values too large"),
+        (frame.assign(a=frame.a * 1e-200), y, "Column 'a' has values too large or too small"),
+        (frame * 0, y, "Every column is constant"),
+        (frame, ["u"] * 600, "one class, 'u'"),
+        (frame, ["u"] * 599 + ["rare"], "Class 'rare' has 1 sample"),
+        (frame, ["u", "v", None] * 200, "label of row 2"),
+        (frame, y[:5], "600 rows"),
+    ]
+    for table, labels, cause in cases:
+        with pytest.raises(InputError, match=cause):
+            StableQDA().fit(table, labels)
+    with pytest.raises(InputError, match="Column 'b'"):
+        LDA().fit(frame, y).predict(spoilt)
+
+
+def random_table(rng):
+    n, p, n_classes = rng.choice([4, 9, 40, 300]), rng.choice([1, 2, 5, 30]), rng.integers(2, 5)
+    y = rng.choice(n_classes, n, p=rng.dirichlet(np.ones(n_classes)))
+    X = rng.standard_t(rng.choice([0.5, 3]), (n, p)) + y[:, None]
+    for j in range(p):
+        x = X[:, j]
+        kinds = [x, x, x.round(), x > 2, 0 * x, X[:, 0], y, x * (y > 0), x * 1e30, x + 1e9]
+        X[:, j] = kinds[rng.integers(len(kinds))]
+    X[: rng.choice([1, n // 2])] = X[0]
+    X[-1, : rng.choice([0, 0, 1, p])] = 1e100
+    return X, y
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_any_table_and_settings_give_posteriors_or_a_message(seed):
+    rng = np.random.default_rng(seed)
+    X, y = random_table(rng)
+    choices = [[0.5, 1.5, 2.0, "fit", "per-class"], LIKELIHOODS, ESTIMATORS, [0, 0, 0.3, 1]]
+    choices += [[0, 0.5, 1], [None], [True, True, False], [False, True], [False, True]]
+    model = StableQDA(*(options[rng.integers(len(options))] for options in choices))
+    try:
+        model.fit(X, y)
+    except InputError as error:
+        assert any(cause in str(error) for cause in ("class", "Class", "constant"))
+    else:
+        assert_allclose(model.predict_proba(X).sum(axis=1), 1)
+        assert np.isfinite(model.locations_).all()
