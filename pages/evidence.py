@@ -1,3 +1,3 @@
-import streamlit as st
+from stableqda.dashboard.evidence.page import show
 
-st.title("Evidence")
+show()

@@ -1,0 +1,1 @@
+"""The Evidence page: an overview of the poster's claims, and a section for each."""

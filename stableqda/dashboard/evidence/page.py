@@ -1,0 +1,44 @@
+"""Open the overview or the claim that the address names."""
+
+import streamlit as st
+
+from stableqda.dashboard.evidence.links import read_link, write_link
+from stableqda.dashboard.evidence.looks import HEIGHT
+from stableqda.dashboard.evidence.overview import show_overview
+from stableqda.dashboard.evidence.section import show_section
+from stableqda.evidence import CLAIMS
+
+_OVERVIEW = "All claims"
+_STYLE = f"""<style>
+.st-key-evidence-chart {{ min-height: {HEIGHT}px; }}
+.st-key-verdict p {{ margin-bottom: 0.6rem; line-height: 1.35; }}
+[class*="st-key-claim-"] {{ border-top: 1px solid rgba(128, 128, 128, 0.25); padding: 0.55rem 0; }}
+[class*="st-key-claim-"] p {{ line-height: 1.3; }}
+[class*="st-key-claim-"] [data-testid="stHorizontalBlock"] {{ row-gap: 0.3rem; }}
+</style>"""
+
+
+def show() -> None:
+    st.html(_STYLE)
+    claim, settings, problems = read_link(st.query_params.to_dict())
+    st.session_state["evidence-open"] = claim.key if claim else _OVERVIEW
+    st.pills(
+        "Claim",
+        [_OVERVIEW, *CLAIMS],
+        format_func=lambda key: CLAIMS[key].title if key in CLAIMS else key,
+        key="evidence-open",
+        required=True,
+        on_change=_open_chosen,
+        label_visibility="collapsed",
+    )
+    for problem in problems:
+        st.warning(problem)
+    if claim:
+        show_section(claim, settings)
+    else:
+        show_overview()
+
+
+def _open_chosen() -> None:
+    claim = CLAIMS.get(st.session_state["evidence-open"])
+    st.query_params.from_dict(write_link(claim) if claim else {})

@@ -1,0 +1,93 @@
+"""One claim: what the poster says, a chart that sharpens as trials finish, and the verdict."""
+
+from time import monotonic
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from stableqda.dashboard.evidence import looks
+from stableqda.dashboard.evidence.controls import show_controls
+from stableqda.dashboard.evidence.views import VIEWS, Chart
+from stableqda.dashboard.evidence.worker import Run
+from stableqda.dashboard.text import markdown_text
+from stableqda.errors import InputError
+from stableqda.evidence import Settings
+from stableqda.evidence.experiment import CREDIT, Claim
+from stableqda.evidence.verdicts import RULES
+from stableqda.spreadsheet import to_csv
+
+# A drawing costs as much as several trials, and later seeds change it less and less.
+SECONDS_BETWEEN_DRAWINGS = (1, 1.5, 2, 3, 4, 6)
+
+
+def show_section(claim: Claim, settings: Settings) -> None:
+    words, picture = st.columns([2, 3], gap="medium")
+    with words:
+        st.subheader(claim.title, anchor=False)
+        st.markdown(f"**The poster says:** {claim.says}")
+        verdict = st.container(key="verdict").empty()
+    with picture:
+        views = VIEWS[claim.key]
+        name = next(iter(views.charts))
+        if len(views.charts) > 1:
+            name = st.segmented_control(
+                "Chart",
+                list(views.charts),
+                default=name,
+                required=True,
+                label_visibility="collapsed",
+            )
+        chart = st.container(key="evidence-chart").empty()
+        st.caption(views.caption)
+        status = st.empty()
+    with st.container(border=True):
+        st.markdown(f"**The experiment.** {markdown_text(claim.method(settings))}")
+        show_controls(claim, settings)
+    st.caption(f"{RULES} The poster does not give its generator in full, so this one is ours.")
+    st.caption(f"The claim is paraphrased from {CREDIT}.")
+    try:
+        _follow(Run(claim, settings), views.charts[name], chart, verdict, status)
+    except InputError as error:
+        status.empty()
+        verdict.error(markdown_text(error))
+
+
+def _follow(
+    run: Run, draw: Chart, chart: DeltaGenerator, verdict: DeltaGenerator, status: DeltaGenerator
+) -> None:
+    def show() -> None:
+        config = {"displayModeBar": False}
+        key = f"evidence-chart-{len(run.outcomes)}"
+        chart.plotly_chart(draw(run.results()), key=key, config=config, alt=run.claim.title)
+        verdict.markdown(_verdict_text(run))
+
+    pauses, due, drawn = iter(SECONDS_BETWEEN_DRAWINGS), 0.0, 0
+    for share in run.ticks():
+        status.progress(share, f"{len(run.outcomes):,} of {len(run.trials):,} trials")
+        if len(run.outcomes) > drawn and monotonic() >= due:
+            show()
+            drawn, due = len(run.outcomes), monotonic() + next(pauses, SECONDS_BETWEEN_DRAWINGS[-1])
+    show()
+    status.download_button(
+        "Download the results as CSV",
+        lambda: to_csv(run.results()),
+        f"{run.claim.key}.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _verdict_text(run: Run) -> str:
+    verdict = run.verdict()
+    if verdict is None:
+        return "**Verdict:** too few results yet."
+    whose = "Verdict" if run.settings == run.claim.defaults else "Verdict at your settings"
+    heading = whose if run.finished else "Provisional verdict"
+    checks = (
+        f"{looks.outcome_icon(check.outcome)} {markdown_text(check.criterion)}  \n"
+        f":small[**{check.outcome}.** {markdown_text(check.finding)}]"
+        for check in verdict.checks
+    )
+    remark = f":small[**Also.** {markdown_text(verdict.remark)}]"
+    return "\n\n".join([f"**{heading}:** {looks.outcome_badge(verdict.outcome)}", *checks, remark])

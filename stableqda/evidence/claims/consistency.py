@@ -1,0 +1,74 @@
+"""Error against the number of training rows, beside the Bayes rate."""
+
+import pandas as pd
+
+from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.generator import describe
+from stableqda.evidence.methods import (
+    BAYES,
+    EXACT,
+    GAUSSIAN,
+    METHODS,
+    POSTER,
+    error_rows,
+    scores_on_sample,
+)
+from stableqda.evidence.settings import Settings
+from stableqda.evidence.summary import by_method, interval, with_interval
+from stableqda.evidence.verdicts import TIE, Check, Verdict, holds_if
+from stableqda.spec import Spec
+
+SIZES = (50, 200, 1000, 5000, 25_000)
+TRUE_SURROGATE = "Stable-QDA, true parameters"
+
+
+def trial(settings: Settings, seed: int, rows: int) -> list[dict]:
+    known = {TRUE_SURROGATE: Spec("surrogate", settings.alpha)}
+    return error_rows(*scores_on_sample(settings, seed, METHODS, known, rows), seed=seed, rows=rows)
+
+
+def judge(results: pd.DataFrame) -> Verdict:
+    most = results["rows"].max()
+    errors = by_method(results[results["rows"] == most])
+    excess = errors.sub(errors[BAYES], axis=0)
+    best = excess[list(POSTER)].mean().idxmin()
+    checks = (
+        Check(
+            f"With {most:,} rows a class, Gaussian QDA is clearly more than {TIE:g} points above "
+            "the Bayes rate.",
+            f"It is above by {with_interval(excess[GAUSSIAN])}.",
+            holds_if(interval(excess[GAUSSIAN]).low > TIE),
+        ),
+        Check(
+            f"The best of the poster's Stable-QDAs is within {TIE:g} points of it.",
+            f"{best} is above by {with_interval(excess[best])}.",
+            holds_if(excess[best].mean() <= TIE),
+        ),
+    )
+    remark = (
+        f"Given the true parameters, the surrogate is {excess[TRUE_SURROGATE].mean():.1f} points "
+        f"above the Bayes rate. The exact likelihood, fitted, is {excess[EXACT].mean():.1f} above."
+    )
+    summary = (
+        f"Gaussian QDA ends {excess[GAUSSIAN].mean():.1f} points above the Bayes rate, and "
+        f"Stable-QDA {excess[best].mean():.1f}."
+    )
+    return Verdict(checks, summary, remark)
+
+
+CLAIM = Claim(
+    key="consistency",
+    title="More data",
+    says=(
+        "However many rows it sees, Gaussian QDA stays above the lowest possible error on heavy "
+        "tails. Stable-QDA converges to it, for any tail index above 1."
+    ),
+    method=lambda settings: (
+        f"Each method is trained on {SIZES[0]} to {SIZES[-1]:,} rows a class. No experiment can "
+        "prove a limit, but a curve that levels off above the Bayes rate speaks against one. "
+        + describe(settings, ("rows",))
+    ),
+    rounds=lambda settings: seed_rounds(trial, settings, SIZES),
+    judge=judge,
+    adjustable=("alpha", "log10_ratio", *GENERATOR),
+)

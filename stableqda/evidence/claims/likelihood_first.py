@@ -1,0 +1,81 @@
+"""Starting from Gaussian QDA, does it gain more to change the likelihood or the estimator?"""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.generator import describe
+from stableqda.evidence.methods import (
+    EXACT,
+    GAUSSIAN,
+    METHODS,
+    ROBUST,
+    STANDARD,
+    error_rows,
+    scores_on_sample,
+)
+from stableqda.evidence.settings import Settings
+from stableqda.evidence.summary import by_method, intervals
+from stableqda.evidence.verdicts import Verdict, check_cases
+from stableqda.spec import Spec
+
+ALPHAS = (1.0, 1.2, 1.4, 1.5, 1.6, 1.7, 1.8)
+GAUSSIAN_ROBUST = "Gaussian, robust"
+_FITTED = {
+    GAUSSIAN: METHODS[GAUSSIAN],
+    GAUSSIAN_ROBUST: Spec(estimator="robust"),
+    **{name: METHODS[name] for name in (STANDARD, ROBUST, EXACT)},
+}
+
+
+def trial(settings: Settings, seed: int, alpha: float) -> list[dict]:
+    scored = scores_on_sample(replace(settings, alpha=alpha), seed, _FITTED)
+    return error_rows(*scored, seed=seed, alpha=alpha)
+
+
+def judge(results: pd.DataFrame) -> Verdict:
+    errors = by_method(results, "alpha")
+    gains = errors.rsub(errors[GAUSSIAN], axis=0)
+    mean = gains.mean()
+    checks = (
+        check_cases(
+            "Changing the likelihood clearly lowers the error.",
+            intervals(gains[STANDARD])["low"] > 0,
+            "tail indices",
+            f"The mean gain is {mean[STANDARD]:.1f} points.",
+        ),
+        check_cases(
+            "It gains more than changing the estimator does.",
+            intervals(gains[STANDARD] - gains[GAUSSIAN_ROBUST])["value"] > 0,
+            "tail indices",
+            f"The estimator's mean gain is {mean[GAUSSIAN_ROBUST]:.1f} points.",
+        ),
+    )
+    remark = (
+        f"Changing both gains {mean[ROBUST]:.1f} points, and the exact likelihood with its own "
+        f"estimator {mean[EXACT]:.1f}."
+    )
+    summary = (
+        f"The likelihood alone gains {mean[STANDARD]:.1f} points, and the estimator alone "
+        f"{mean[GAUSSIAN_ROBUST]:.1f}."
+    )
+    return Verdict(checks, summary, remark)
+
+
+CLAIM = Claim(
+    key="likelihood",
+    title="Likelihood first",
+    says=(
+        "On heavy tails, most of the gain over Gaussian QDA comes from a stable likelihood with "
+        "ordinary estimators, and less from robust estimators under a Gaussian one."
+    ),
+    method=lambda settings: (
+        "From Gaussian QDA we change the likelihood (Stable-QDA, standard), the estimator "
+        "(Gaussian, robust), or both (Stable-QDA, robust), at the tail indices that the poster "
+        "calls heavy or moderate. " + describe(settings, ("alpha",))
+    ),
+    rounds=lambda settings: seed_rounds(trial, settings, ALPHAS),
+    judge=judge,
+    adjustable=("log10_ratio", "rows", *GENERATOR),
+)

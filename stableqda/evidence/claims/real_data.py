@@ -1,0 +1,140 @@
+"""Five-fold cross-validation on real tables, against Gaussian QDA."""
+
+import pandas as pd
+
+from stableqda.analysis import Entry, Plan, compare
+from stableqda.analysis.entries import LOGISTIC
+from stableqda.analysis.intervals import paired_interval
+from stableqda.analysis.measures import METRICS
+from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.errors import InputError
+from stableqda.evidence.experiment import Claim, Trial
+from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, ROBUST, STANDARD
+from stableqda.evidence.settings import Settings
+from stableqda.evidence.verdicts import Verdict, check_cases
+from stableqda.spec import Spec
+from stableqda.tables.dataset import Dataset, prepare, suggest
+from stableqda.training import TrainingSet
+
+FIELDS = ("finance", "networks", "astronomy")
+JUDGED_METRICS = ("error", "pr_auc", "tail_recall")
+QUOTED_REDUCTION = 15
+STAND_IN = "Gaussian, standard"
+AUTO = "Stable-QDA, automatic"
+ENTRIES = (
+    *(Entry(name, METHODS[name]) for name in (GAUSSIAN, STANDARD, ROBUST, EXACT)),
+    Entry(AUTO, Spec("surrogate", 1.5, "auto")),
+    Entry(STAND_IN, Spec(estimator="standard")),
+    Entry(LOGISTIC, "logistic"),
+)
+
+
+def compare_on(
+    name: str, data: Dataset, plan: Plan, entries: tuple[Entry, ...] = ENTRIES
+) -> list[dict]:
+    """A row for each metric and method, in percent, with its `gain` over the Gaussian baseline.
+
+    The gain's 95% interval is paired over the held-out rows. PR-AUC is of the rarest class.
+    """
+    labels = pd.Index(data.classes)[data.codes]
+    comparison = compare(data.X, labels, entries, plan)
+    results = comparison.results
+    baseline = GAUSSIAN if GAUSSIAN in results else STAND_IN
+    for needed in {baseline, STANDARD, ROBUST} - set(results):
+        raise InputError(f"{needed} cannot be fitted to {name}. {comparison.refusals[needed]}")
+    rule = TrainingSet(data.X, labels, data.features).rule()
+    about = {
+        "baseline": baseline,
+        "why_stand_in": comparison.refusals.get(GAUSSIAN, ""),
+        "tail_index": rule.alpha,
+        "log10_ratio": rule.log10_ratio,
+        "rule_picks": ROBUST if rule.estimator == "robust" else STANDARD,
+    }
+    rows = []
+    for metric in JUDGED_METRICS:
+        reference = results[baseline].measures[metric]
+        for method in (entry.name for entry in entries if entry.name in results):
+            measure = results[method].measures[metric]
+            gap = paired_interval(measure, reference)
+            low, gain, high = sorted(100 * METRICS[metric].sign * each for each in gap)
+            figures = {"value": 100 * measure.value, "gain": gain, "low": low, "high": high}
+            rows.append({"data_set": name, "metric": metric, "method": method, **figures, **about})
+    return rows
+
+
+def bundled_keys(settings: Settings) -> list[str]:
+    everything = settings.sets == "all"
+    return [key for key, each in BUNDLED.items() if everything or each.field.lower() in FIELDS]
+
+
+def trial(key: str, seed: int) -> list[dict]:
+    about, table = BUNDLED[key], load_bundled(key)
+    data = prepare(table, about.label, suggest(table, about.label).features)
+    return compare_on(about.title, data, Plan(time_ordered=about.time_ordered, seed=seed))
+
+
+def posters_best(results: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """For each set, the row of whichever of the poster's two estimators has the lower error."""
+    errors = results[(results["metric"] == "error") & results["method"].isin([STANDARD, ROBUST])]
+    best = errors.loc[errors.groupby("data_set", sort=False)["value"].idxmin()]
+    return best[["data_set", "method"]].merge(results[results["metric"] == metric])
+
+
+def judge(results: pd.DataFrame) -> Verdict:
+    error, pr_auc, tail = (posters_best(results, metric) for metric in JUDGED_METRICS)
+    reduction = (100 * error["gain"] / (error["value"] + error["gain"])).fillna(0)
+    all_errors = results[results["metric"] == "error"]
+    picked = all_errors[all_errors["method"] == all_errors["rule_picks"]]
+    pick_is_right = picked["value"].to_numpy() <= error["value"].to_numpy()
+    checks = (
+        check_cases(
+            f"The error is clearly lower than Gaussian QDA's, by {QUOTED_REDUCTION}% or more.",
+            (reduction >= QUOTED_REDUCTION) & (error["low"] > 0),
+            "sets",
+            f"Reductions run from {reduction.min():.0f}% to {reduction.max():.0f}%.",
+        ),
+        check_cases("PR-AUC is higher.", pr_auc["gain"] > 0, "sets"),
+        check_cases("Tail recall, as a mean over classes, is higher.", tail["gain"] > 0, "sets"),
+        check_cases(
+            "The rule picks the estimator with the lower error.",
+            pick_is_right,
+            "sets",
+        ),
+    )
+    logistic = all_errors[all_errors["method"] == LOGISTIC].merge(error, on="data_set")
+    ahead = (logistic["value_x"] < logistic["value_y"]).sum()
+    remark = (
+        f"Logistic regression has a lower error than the poster's better estimator on {ahead} of "
+        f"{len(logistic)} sets."
+    )
+    if stood_in := (error["baseline"] == STAND_IN).sum():
+        remark += (
+            f" On {stood_in}, Gaussian QDA cannot be fitted, and the Gaussian likelihood with the "
+            "standard estimator stands in."
+        )
+    summary = (
+        f"Clearly fewer errors on {(error['low'] > 0).sum()} of {len(error)} sets, and clearly "
+        f"more on {(error['high'] < 0).sum()}. The rule picks well on {pick_is_right.sum()}."
+    )
+    return Verdict(checks, summary, remark)
+
+
+CLAIM = Claim(
+    key="real-data",
+    title="Real data",
+    says=(
+        f"On four real sets Stable-QDA makes {QUOTED_REDUCTION} to 53% fewer errors than Gaussian "
+        "QDA, with better PR-AUC and tail recall, and the rule picks the winner every time."
+    ),
+    method=lambda settings: (
+        f"Five folds on {len(bundled_keys(settings))} bundled sets, which are not the poster's "
+        "own: stratified, or in time order for a time series. Columns are rescaled. The first "
+        "three tests give Stable-QDA whichever of its two estimators turns out to have the lower "
+        "error. PR-AUC is that of the rarest class. Intervals are paired over the held-out rows."
+    ),
+    rounds=lambda settings: [
+        [Trial(trial, (key, settings.first_seed))] for key in bundled_keys(settings)
+    ],
+    judge=judge,
+    adjustable=("sets", "first_seed"),
+)

@@ -1,0 +1,104 @@
+"""Which method wins, over tail index and determinant ratio."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.generator import describe
+from stableqda.evidence.methods import (
+    BAYES,
+    EXACT,
+    GAUSSIAN,
+    METHODS,
+    ROBUST,
+    RULE,
+    STANDARD,
+    error_rows,
+    scores_on_sample,
+)
+from stableqda.evidence.settings import Settings
+from stableqda.evidence.summary import by_method, intervals
+from stableqda.evidence.verdicts import TIE, Verdict, check_cases
+from stableqda.rule import read_rule
+
+ALPHAS = (1.0, 1.2, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2.0)
+# Inside each column of the poster's table, with a second ratio in the two outer ones.
+LOG10_RATIOS = (0.0, 0.5, 1.5, 2.5, 3.5, 5.0)
+CONTENDERS = [GAUSSIAN, STANDARD, ROBUST]
+
+
+def trial(settings: Settings, seed: int, alpha: float, log10_ratio: float) -> list[dict]:
+    cell = replace(settings, alpha=alpha, log10_ratio=log10_ratio)
+    scored = scores_on_sample(cell, seed, METHODS)
+    return error_rows(*scored, seed=seed, alpha=alpha, log10_ratio=log10_ratio)
+
+
+def leaders(results: pd.DataFrame, contenders: Sequence[str]) -> pd.DataFrame:
+    """Each cell's `winner` and `runner_up`, and the lead with its interval."""
+    errors = by_method(results, "alpha", "log10_ratio")[list(contenders)]
+    cells = errors.groupby(["alpha", "log10_ratio"], sort=False)
+    places = cells.transform("mean").to_numpy().argsort(axis=1, kind="stable")[:, :2]
+    first, second = np.take_along_axis(errors.to_numpy(), places, axis=1).T
+    names = pd.DataFrame(np.array(contenders)[places], errors.index, ["winner", "runner_up"])
+    lead = intervals(pd.Series(second - first, errors.index))
+    return lead.join(names.groupby(["alpha", "log10_ratio"]).first())
+
+
+def judge(results: pd.DataFrame) -> Verdict:
+    errors = by_method(results, "alpha", "log10_ratio").groupby(["alpha", "log10_ratio"]).mean()
+    alpha = errors.index.get_level_values("alpha")
+    on_top = errors.le(errors[CONTENDERS].min(axis=1) + TIE, axis=0)
+    says_robust = pd.Series(
+        [read_rule(*cell).estimator == "robust" for cell in errors.index], errors.index
+    )
+    picked = errors[ROBUST].where(says_robust, errors[STANDARD])
+    pick_is_right = picked <= errors[[STANDARD, ROBUST]].min(axis=1) + TIE
+    checks = (
+        check_cases(
+            "Below a tail index of 1.5, robust estimators are best.",
+            on_top[ROBUST][alpha < 1.5],
+            "cells",
+        ),
+        check_cases(
+            "From 1.5 to 1.8, standard beats robust where the rule says so.",
+            pick_is_right[(alpha >= 1.5) & (alpha <= 1.8) & ~says_robust],
+            "cells",
+        ),
+        check_cases(
+            "Above 1.8, Gaussian QDA is as good as any.", on_top[GAUSSIAN][alpha > 1.8], "cells"
+        ),
+        check_cases("The rule picks the better estimator.", pick_is_right, "cells"),
+    )
+    excess = errors.sub(errors[BAYES], axis=0).mean()
+    remark = (
+        f"Over the whole map, Stable-QDA by the rule is {excess[RULE]:.1f} points above the Bayes "
+        f"rate, Gaussian QDA {excess[GAUSSIAN]:.1f}, and the exact likelihood {excess[EXACT]:.1f}."
+    )
+    summary = (
+        f"Robust is best in {on_top[ROBUST].sum()} of {len(errors)} cells, Gaussian in "
+        f"{on_top[GAUSSIAN].sum()}, standard in {on_top[STANDARD].sum()}. The rule picks well in "
+        f"{pick_is_right.sum()}."
+    )
+    return Verdict(checks, summary, remark)
+
+
+CLAIM = Claim(
+    key="winners",
+    title="What wins where",
+    says=(
+        "Robust estimators win on heavy tails, standard ones on moderate tails with unequal "
+        "scales, and Gaussian QDA is enough on light tails. A small table picks the estimator."
+    ),
+    method=lambda settings: (
+        f"Gaussian QDA and the poster's two Stable-QDAs meet in each of "
+        f"{len(ALPHAS) * len(LOG10_RATIOS)} cells. A method within {TIE:g} points of the best "
+        "counts as best. The rule is drawn and judged at each cell's true index and ratio. "
+        + describe(settings, ("alpha", "log10_ratio"))
+    ),
+    rounds=lambda settings: seed_rounds(trial, settings, ALPHAS, LOG10_RATIOS),
+    judge=judge,
+    adjustable=("rows", *GENERATOR),
+)

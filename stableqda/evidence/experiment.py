@@ -1,0 +1,59 @@
+"""A claim's experiment is a list of small independent trials, each of which gives tidy rows."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from itertools import chain, product
+from typing import NamedTuple
+
+import pandas as pd
+from joblib import Parallel, delayed
+
+from stableqda.evidence.settings import Settings
+from stableqda.evidence.verdicts import Verdict
+
+CREDIT = (
+    "Niranjana Ambadi and Eugene Pinsky, “Likelihood over Estimation: Robust Quadratic "
+    "Discriminant Analysis for Heavy-Tailed Distributions”, ICML poster"
+)
+GENERATOR = ("features", "separation", "correlation", "seeds", "first_seed")
+
+
+class Trial(NamedTuple):
+    function: Callable[..., list[dict]]
+    arguments: tuple[Hashable, ...]
+
+    def __call__(self) -> list[dict]:
+        return self.function(*self.arguments)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`rounds` lists the trials seed by seed (or set by set). `judge` needs two whole rounds."""
+
+    key: str
+    title: str
+    says: str
+    method: Callable[[Settings], str]
+    rounds: Callable[[Settings], list[list[Trial]]]
+    judge: Callable[[pd.DataFrame], Verdict]
+    adjustable: tuple[str, ...]
+    defaults: Settings = Settings()
+
+    def run(self, settings: Settings | None = None, n_jobs: int | None = None) -> pd.DataFrame:
+        return run_trials(chain(*self.rounds(settings or self.defaults)), n_jobs)
+
+
+def seed_rounds(
+    function: Callable[..., list[dict]], settings: Settings, *grid: tuple[Hashable, ...]
+) -> list[list[Trial]]:
+    """`function(settings, seed, *cell)` for each seed and each cell of the grid."""
+    cells = list(product(*grid))
+    return [[Trial(function, (settings, s, *cell)) for cell in cells] for s in settings.seed_range]
+
+
+def run_trials(trials: Iterable[Trial], n_jobs: int | None = None) -> pd.DataFrame:
+    return tidy(Parallel(n_jobs)(delayed(trial.function)(*trial.arguments) for trial in trials))
+
+
+def tidy(outcomes: Iterable[list[dict]]) -> pd.DataFrame:
+    return pd.DataFrame(chain.from_iterable(outcomes))

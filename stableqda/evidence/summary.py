@@ -1,0 +1,35 @@
+"""Means over seeds, with Student's 95% intervals."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from stableqda.analysis.intervals import LEVEL, Difference
+
+
+def by_method(results: pd.DataFrame, *levels: str, value: str = "error") -> pd.DataFrame:
+    """A column a method and a row for each of `levels` and seed, so that differences are paired."""
+    wide = results.pivot(index=[*levels, "seed"], columns="method", values=value)
+    return wide[results["method"].unique()]
+
+
+def interval(values: pd.Series) -> Difference:
+    """The mean of one value a seed, and its interval, which is NaN with a single seed."""
+    mean, margin = values.mean(), _margin(values.std(), len(values))
+    return Difference(float(mean), float(mean - margin), float(mean + margin))
+
+
+def intervals(values: pd.Series) -> pd.DataFrame:
+    """`value`, `low` and `high` over the seeds, at each of the index's other levels."""
+    groups = values.groupby([name for name in values.index.names if name != "seed"], sort=False)
+    mean, margin = groups.mean(), _margin(groups.std(), groups.count())
+    return pd.DataFrame({"value": mean, "low": mean - margin, "high": mean + margin})
+
+
+def with_interval(values: pd.Series, unit: str = " points", digits: int = 1) -> str:
+    value, low, high = (f"{round(each, digits) + 0:.{digits}f}" for each in interval(values))
+    return f"{value}{unit} (95% interval {low} to {high})"
+
+
+def _margin(deviation: float | pd.Series, count: int | pd.Series) -> float | pd.Series:
+    return stdtrit(count - 1, (1 + LEVEL) / 2) * deviation / np.sqrt(count)
