@@ -1,17 +1,29 @@
 """Discriminant analysis on heavy-tailed data."""
 
-from stableqda.classifiers import LDA, QDA, RegularizedQDA, StableQDA
-from stableqda.sampling import sample_stable, stable_logpdf
-from stableqda.selection import DiscriminantCV
-from stableqda.tails import tail_recall
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "LDA",
-    "QDA",
-    "DiscriminantCV",
-    "RegularizedQDA",
-    "StableQDA",
-    "sample_stable",
-    "stable_logpdf",
-    "tail_recall",
-]
+# Loaded on first use: scikit-learn takes a second to import, and the Playground needs none of it.
+_MODULES = {
+    "LDA": "classifiers",
+    "QDA": "classifiers",
+    "RegularizedQDA": "classifiers",
+    "StableQDA": "classifiers",
+    "DiscriminantCV": "selection",
+    "sample_stable": "sampling",
+    "stable_logpdf": "sampling",
+    "tail_recall": "tails",
+    "diagnose": "analysis.diagnosis",
+    "read_table": "tables",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'stableqda' has no attribute {name!r}")
+    return getattr(import_module(f"stableqda.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

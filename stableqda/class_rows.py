@@ -48,7 +48,7 @@ class ClassRows:
         def block_sum(part: slice) -> float:
             offsets = lift(self._rows(part), self.mean)[1:]
             norms = weights @ np.square(offsets, out=offsets)
-            return norms @ norms
+            return float(norms @ norms)
 
         return sum_over_blocks(block_sum, self.n, self.p) / self.n
 
