@@ -104,7 +104,8 @@ def _joining_words(line: str) -> Row:
     if not any(map(is_number, tokens)):
         return tokens
     cells: Row = []
-    for words, run in groupby(tokens, is_word):
+    for words, group in groupby(tokens, is_word):
+        run = list(group)
         cells += [" ".join(run)] if words else run
     return cells
 

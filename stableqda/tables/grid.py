@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from stableqda.arrays import Ints
+from stableqda.tables.decimal_mark import DecimalMark
 
 
 @dataclass
 class Grid:
     names: list[str]
-    columns: list[pa.ChunkedArray]  # text, null where empty; or numbers, if the format has types
+    columns: list[pa.ChunkedArray]  # text, or numbers where nothing else can be meant
     lines: Ints  # each row's place in the file, from 1
+    decimal: DecimalMark
     notes: list[str]
     rows: Ints | None = None  # the entries of `columns` that are data, in order; None for all
 

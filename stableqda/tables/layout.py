@@ -165,7 +165,8 @@ def _could_be_data(row: Row, shape: _Shape) -> bool:
 
 def _is_units(row: Row, shape: _Shape) -> bool:
     cells = [row[j] for j in shape.numeric if j < len(row)]
-    return any(map(is_word, cells)) and not any(map(is_number, cells)) and not shape.is_data(row)
+    has_units = any(map(is_word, cells)) or "-" in cells
+    return has_units and not any(map(is_number, cells)) and not shape.is_data(row)
 
 
 def _find_header(rows: list[Row], lines: list[int], shape: _Shape) -> int | None:
@@ -218,13 +219,15 @@ def _names(row: Row, line: int, shape: _Shape) -> tuple[Row, list[str]]:
     while len(names) > shape.width and not names[-1]:
         names.pop()
     needed = max((j + 1 for j, column in enumerate(shape.columns) if any(column)), default=0)
+    if len(names) == needed == shape.width - 1 and not names[-1]:
+        names.pop()  # every line ends in a separator, so this is no name
     if len(names) >= needed:
         return names + [""] * (shape.width - len(names)), []
     first = shape.columns[0]
-    if len(names) == needed - 1 and len(set(first)) == len(first):
-        if all(cell.isdecimal() or not is_number(cell) for cell in first):
-            note = "The header is one name short, so the first column is taken as row names."
-            return [ROW_NAMES, *names] + [""] * (shape.width - needed), [note]
+    measured = any(is_number(cell) and not re.fullmatch(r"\d+(\.0)?", cell) for cell in first)
+    if len(names) == needed - 1 and len(set(first)) == len(first) and not measured:
+        note = "The header is one name short, so the first column is taken as row names."
+        return [ROW_NAMES, *names] + [""] * (shape.width - needed), [note]
     raise InputError(
         f"The header on line {line} has {len(names)} names, but the rows have {needed} cells, as "
         f"in {quoted(' | '.join(shape.body[0]), 60)}. Name every column, and put quotes around "

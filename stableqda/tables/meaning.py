@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -13,15 +15,14 @@ from stableqda.arrays import Floats, Ints
 from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.cells import BLANKS, is_number, is_word
+from stableqda.tables.decimal_mark import DecimalMark
 from stableqda.tables.grid import Grid
 from stableqda.tables.layout import NO_ROWS
 from stableqda.tables.names import unique_names
 from stableqda.tables.numerals import (
-    DecimalMark,
     Numerals,
-    clear_winner,
     contains,
-    count_votes,
+    has_leading_zeros,
     parse_numerals,
     parse_plain,
 )
@@ -41,20 +42,18 @@ class _Column:
 
 
 def to_table(grid: Grid, reading: Reading) -> Table:
-    """Convert every column. `reading.decimal` is the user's choice, or None to guess."""
     if not len(grid.lines):
         raise InputError(NO_ROWS)
     limits.check_rows(len(grid.lines))
-    decimal = _decimal_mark(grid, reading)
 
     def convert(j: int) -> _Column | None:
         name = grid.names[j] or f"column {j}"
-        return _convert(grid.release(j).combine_chunks(), name, decimal, grid.lines)
+        return _convert(grid.release(j), name, grid.decimal, grid.lines)
 
     # Threads pay only when a column takes longer than handing it over.
-    with ThreadPoolExecutor(min(4, pa.cpu_count()) if len(grid.lines) > 20_000 else 1) as pool:
-        converted = list(pool.map(convert, range(len(grid.names))))
-    pa.default_memory_pool().release_unused()
+    with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
+        each = pool.map if len(grid.lines) > 20_000 else map
+        converted = list(each(convert, range(len(grid.names))))
 
     notes = list(grid.notes)
     # An empty column stays if it has a name, or if names go by position and others follow it.
@@ -74,46 +73,51 @@ def to_table(grid: Grid, reading: Reading) -> Table:
         for remark in column.remarks:
             remarks[remark].append(name)
     notes += renamed + [f"In {named(where)}: {remark}." for remark, where in remarks.items()]
-    return Table(
+    table = Table(
         pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False),
         notes,
-        replace(reading, decimal=decimal.mark or "."),
+        reading,
         {name: column.typed for name, column in columns.items() if column.typed is not None},
         {name: column.coded for name, column in columns.items() if column.coded is not None},
     )
+    return _without_totals(table, grid.lines[-1])
 
 
-def _decimal_mark(grid: Grid, reading: Reading) -> DecimalMark:
-    if reading.decimal:
-        return DecimalMark(reading.decimal, forced=True)
-    texts = [column for column in grid.columns if column.type == pa.string()]
-    votes = {".": 0, ",": 0}
-    # A few rows nearly always settle it; look further only if they do not.
-    for n_cells in (2_000, 200_000):
-        chunks = [part for c in texts for part in c[: max(2, n_cells // len(texts))].chunks]
-        cells = pc.utf8_trim(pa.chunked_array(chunks, pa.string()).combine_chunks(), BLANKS)
-        votes = count_votes(cells.filter(pc.match_substring_regex(cells, "[.,]")))
-        if mark := clear_winner(votes, least=20):
-            return DecimalMark(mark)
-    if mark := clear_winner(votes):
-        return DecimalMark(mark)
-    # Where commas separate cells they are hardly decimal marks too. With semicolons either mark
-    # is common; elsewhere 1.234 is taken at its word, and only 1,234 is in doubt.
-    commas = contains(cells, b",") and pc.any(pc.match_substring_regex(cells, r"\d,\d")).as_py()
-    in_doubt = reading.separator == ";" or (reading.separator != "," and commas)
-    return DecimalMark(None if in_doubt else ".")
+def _without_totals(table: Table, last_line: int) -> Table:
+    """Drop a last row that no word marks as totals, but that holds the sums of the others."""
+    frame = table.frame
+    numeric = (column.to_numpy() for _, column in frame.items() if column.dtype.kind in "if")
+    columns = [values for values in islice(numeric, 4) if abs(values[-1]) > 0]
+    with np.errstate(all="ignore"):
+        sums = sum(
+            abs(np.sum(v[:-1], where=v[:-1] == v[:-1]) / v[-1] - 1) < 1e-4
+            and np.count_nonzero(v) > 4
+            for v in columns
+        )
+    if sums < 2 or sums < len(columns) - 1:
+        return table
+    return Table(
+        frame.iloc[:-1],
+        [*table.notes, f"Skipped line {last_line}: it holds the totals of the rows above."],
+        table.reading,
+        {name: typed[:-1].remove_unused_categories() for name, typed in table.typed.items()},
+        {name: numbers[:-1] for name, numbers in table.coded.items()},
+    )
 
 
-def _convert(cells: pa.Array, name: str, decimal: DecimalMark, lines: Ints) -> _Column | None:
+def _convert(
+    parts: pa.ChunkedArray, name: str, decimal: DecimalMark, lines: Ints
+) -> _Column | None:
     """None for a column with nothing in it."""
-    if cells.null_count == len(cells):
+    if parts.null_count == len(parts):
         return None
-    if cells.type != pa.string():
-        values = cells.to_numpy(zero_copy_only=False, writable=True)
-        return _Column(values, _as_typed(cells), remarks=_infinite(values))
-    plain = parse_plain(cells, decimal.mark)
-    if plain is not None and not np.isnan(plain).sum() > cells.null_count:
-        return _numeric(cells, Numerals(plain), lines)
+    if parts.type != pa.string():
+        return _already_numbers(parts)
+    cells = parts.chunk(0) if parts.num_chunks == 1 else parts.combine_chunks()
+    if (plain := parse_plain(cells, decimal.mark)) is not None:
+        values = plain.to_numpy(zero_copy_only=False)
+        if not np.isnan(values).any():
+            return _numeric(cells, Numerals(values), lines)
 
     cells = pc.utf8_trim(cells, BLANKS)
     if (blank := pc.equal(cells, "")).true_count:
@@ -144,6 +148,16 @@ def _convert(cells: pa.Array, name: str, decimal: DecimalMark, lines: Ints) -> _
     return _numeric(cells, numerals, lines)
 
 
+def _already_numbers(parts: pa.ChunkedArray) -> _Column:
+    values = np.concatenate([part.to_numpy(zero_copy_only=False) for part in parts.chunks])
+    if np.isfinite(values).all():
+        return _Column(_as_integers(values), _as_typed(parts))
+    gaps = np.isnan(values)
+    remarks = [counted(gaps.sum(), "missing value")] if gaps.any() else []
+    typed = _as_typed(pa.array(values, mask=gaps))
+    return _Column(values, typed, remarks=remarks + _infinite(values))
+
+
 def _strays(cells: pa.Array, rows: Ints | list[int], lines: Ints) -> str:
     examples = named(pc.unique(cells.take(rows)).to_pylist(), 3)
     verb = "is not a number" if len(rows) == 1 else "are not numbers"
@@ -157,13 +171,14 @@ def _infinite(values: np.ndarray) -> list[str]:
 
 def _numeric(cells: pa.Array, numerals: Numerals, lines: Ints) -> _Column:
     values, remarks = numerals.values, numerals.remarks
-    head = values[:64]
-    if not (head != np.floor(head))[~np.isnan(head)].any() and not contains(cells, b".,"):
-        if pc.any(pc.and_(pc.starts_with(cells, "0"), _several_digits(cells))).as_py():
+    if _looks_whole(values) and not contains(cells, b".,"):
+        if has_leading_zeros(cells):
             remark = "kept as text, since values have leading zeros"
             return replace(_text(cells), coded=values, remarks=[remark])
-        if (values == np.floor(values)).all() and np.abs(values).max() < 2**63:
-            values = _integers(cells, values)
+        values = _as_integers(values)
+        if values.dtype.kind == "f" and not cells.null_count:
+            with suppress(pa.ArrowInvalid):  # long identifiers lose digits as floats
+                values = cells.cast(pa.int64()).to_numpy()
     if numerals.marked is not None and numerals.marked.any():
         marks = named(pc.unique(cells.filter(numerals.marked)).to_pylist(), 3)
         remarks.append(f"{counted(numerals.marked.sum(), 'value')} marked as missing ({marks})")
@@ -176,24 +191,24 @@ def _numeric(cells: pa.Array, numerals: Numerals, lines: Ints) -> _Column:
     return _Column(values, _as_typed(cells), remarks=remarks + _infinite(values))
 
 
-def _several_digits(cells: pa.Array) -> pa.Array:
-    return pc.and_(pc.greater(pc.binary_length(cells), 1), pc.ascii_is_decimal(cells))
+def _looks_whole(values: np.ndarray) -> bool:
+    head = values[:64]
+    return not (np.floor(head) < head).any()
 
 
-def _integers(cells: pa.Array, values: Floats) -> np.ndarray:
-    if np.abs(values).max() < 2**53:
+def _as_integers(values: np.ndarray) -> np.ndarray:
+    """Floats as integers, if they are all exactly that."""
+    if _looks_whole(values) and np.abs(values).max() < 2**53 and (values == np.floor(values)).all():
         return values.astype(np.int64)
-    try:  # long identifiers would lose digits on the way through a float
-        return cells.cast(pa.int64()).to_numpy()
-    except pa.ArrowInvalid:
-        return values
+    return values
 
 
-def _as_typed(cells: pa.Array) -> pd.Categorical | None:
+def _as_typed(cells: pa.Array | pa.ChunkedArray) -> pd.Categorical | None:
     """The text of a numeric column, if it has few enough values to be a label."""
     if len(cells[: 2 * limits.MAX_CLASSES].unique()) > limits.MAX_CLASSES + 1:
         return None
-    encoded = cells.dictionary_encode()
+    encoded = pa.chunked_array(cells if isinstance(cells, pa.ChunkedArray) else [cells])
+    encoded = encoded.combine_chunks().dictionary_encode()
     if len(encoded.dictionary) > limits.MAX_CLASSES:
         return None
     codes = encoded.indices.fill_null(-1).to_numpy().astype(np.int8)

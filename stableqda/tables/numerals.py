@@ -1,6 +1,7 @@
 """Turning a column of text into numbers, however they are spelled."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,17 +10,13 @@ import pyarrow.compute as pc
 
 from stableqda.arrays import Bools, Floats
 from stableqda.tables.cells import MINUS, MISSING, PLAIN, SPELLING, UNIT
+from stableqda.tables.decimal_mark import OTHER_MARK, DecimalMark, clear_winner, count_votes
+from stableqda.tables.limits import MAX_CLASSES
 
 _MISSING = pa.array(sorted(MISSING))
-OTHER_MARK = {".": ",", ",": "."}
-
-
-@dataclass(frozen=True)
-class DecimalMark:
-    """The file's decimal mark, None if its numbers leave it open; `forced` if the user chose."""
-
-    mark: str | None
-    forced: bool = False
+# Arrow matches these by letter case while it parses.
+COMMON_MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "?", "#N/A"]
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 
 
 @dataclass
@@ -43,28 +40,56 @@ def _floats(cells: pa.Array) -> Floats:
     return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def count_votes(cells: pa.Array) -> dict[str, int]:
-    """How many cells are numbers under each decimal mark and not under the other."""
-    point, comma = _spelled(cells, SPELLING["."]), _spelled(cells, SPELLING[","])
-    return {".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())}
-
-
-def clear_winner(votes: dict[str, int], least: int = 1) -> str | None:
-    mark = max(votes, key=votes.__getitem__)
-    return mark if votes[mark] >= max(least, 4 * votes[OTHER_MARK[mark]]) else None
-
-
-def parse_plain(cells: pa.Array, mark: str | None) -> Floats | None:
+def parse_plain(cells: pa.Array, mark: str | None) -> pa.Array | None:
     """The fast path: bare numbers with the file's decimal mark, or None if there is more."""
     if mark != "." and contains(cells, b"." if mark else b".,"):
         return None
     if mark == ",":
         cells = _with_bytes(cells, _bytes_of(cells).replace(b",", b"."))
     try:
-        _floats(cells[:16])  # a failing cast is slow, so let it fail early
-        return _floats(cells)
+        if len(cells) > 1000:
+            cells[:16].cast(pa.float64())  # a failing cast is slow, so let it fail early
+        return cells.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
+
+
+def _parse_part(cells: pa.Array, mark: str | None) -> pa.Array | None:
+    """As the CSV parser reads floats: bare numbers, spaces and the common missing marks."""
+    if (values := parse_plain(cells, mark)) is not None:
+        return values
+    cells = pc.ascii_trim_whitespace(cells)
+    return parse_plain(pc.if_else(pc.is_in(cells, pa.array(COMMON_MISSING)), None, cells), mark)
+
+
+def has_leading_zeros(cells: pa.Array) -> bool:
+    padded = cells.filter(pc.starts_with(cells, "0"))
+    return any(len(cell) > 1 and cell.isdecimal() for cell in padded.unique().to_pylist())
+
+
+def is_measurement(cells: pa.Array, mark: str) -> bool:
+    """Whether nothing is lost with the text of these cells: they are no label, and no code."""
+    if len(cells.unique()) <= MAX_CLASSES + 1 or _parse_part(cells, mark) is None:
+        return False
+    if contains(cells, mark.encode()):
+        return True
+    return pc.max(pc.binary_length(cells)).as_py() < 16 and not has_leading_zeros(cells)
+
+
+def join_parts(parts: list[pa.Array], mark: str | None) -> pa.ChunkedArray:
+    """One column from parts of floats and of text: floats if all can be, or else text."""
+    if any(part.type != pa.string() for part in parts):
+        floats = [_parse_part(p, mark) if p.type == pa.string() else p for p in parts]
+        if all(part is not None for part in floats):
+            return pa.chunked_array(floats)
+        # The shortest spelling of a float reads back as the same float.
+        parts = [p if p.type == pa.string() else _spell(p, mark) for p in parts]
+    return pa.chunked_array(parts, pa.string())
+
+
+def _spell(values: pa.Array, mark: str | None) -> pa.Array:
+    cells = values.cast(pa.string()).fill_null("")
+    return _with_bytes(cells, _bytes_of(cells).replace(b".", b",")) if mark == "," else cells
 
 
 def _bytes_of(cells: pa.Array) -> bytes:
@@ -78,7 +103,7 @@ def _with_bytes(cells: pa.Array, text: bytes) -> pa.Array:
 
 
 def contains(cells: pa.Array, characters: bytes) -> bool:
-    """Whether any cell has one of these ASCII characters."""
+    """Whether any cell has one of these bytes."""
     offsets = np.frombuffer(cells.buffers()[1], np.int32)
     start, end = offsets[cells.offset], offsets[cells.offset + len(cells)]
     text = _bytes_of(cells)
@@ -87,19 +112,20 @@ def contains(cells: pa.Array, characters: bytes) -> bool:
 
 def parse_numerals(cells: pa.Array, decimal: DecimalMark) -> Numerals:
     """Numbers from trimmed cells, with missing marks, signs, units and either decimal mark."""
+    if contains(cells, b"\xef"):  # the first byte of a full-width character
+        cells = pa.array([cell and cell.translate(_FULL_WIDTH) for cell in cells.to_pylist()])
     marked = _flags(pc.is_in(pc.ascii_lower(cells), _MISSING))
     if marked.any():
         cells = pc.if_else(marked, None, cells)
-    values = parse_plain(cells, decimal.mark)
-    if values is not None:
-        return Numerals(values, marked)
+    if (plain := parse_plain(cells, decimal.mark)) is not None:
+        return Numerals(_floats(plain), marked)
 
     # Only the cells that are not bare numbers need the slow patterns.
     bare = _spelled(cells, PLAIN if decimal.mark == "." else r"[-+]?(?:[0-9]+|(?i:inf|infinity))")
     rest = _flags(cells.is_valid()) & ~bare
     values = np.full(len(cells), np.nan)
     values[bare] = _floats(cells.filter(bare))
-    points = count_votes(cells.filter(bare)[:200])["."]
+    points = count_votes(cells.filter(bare)[:200].to_pylist())["."]
     values[rest], unsettled, remarks = _parse_dressed(cells.filter(rest), decimal, points)
     ambiguous = np.zeros(len(cells), bool)
     ambiguous[rest] = unsettled
@@ -112,7 +138,7 @@ def _parse_dressed(
     """The values, the cells left ambiguous, and remarks. `points` are other cells' votes."""
     fits = {mark: _spelled(cells, pattern) for mark, pattern in SPELLING.items()}
     only = {mark: fits[mark] & ~fits[OTHER_MARK[mark]] for mark in fits}
-    votes = {".": int(only["."].sum()) + points, ",": int(only[","].sum())}
+    votes = Counter({".": int(only["."].sum()) + points, ",": int(only[","].sum())})
     mark = decimal.mark
     if not decimal.forced:  # a column may have its own mark
         mark = clear_winner(votes, least=3 if mark else 1) or mark

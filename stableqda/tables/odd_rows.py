@@ -9,30 +9,34 @@ import pyarrow.compute as pc
 
 from stableqda.arrays import Bools, Ints
 from stableqda.errors import InputError
-from stableqda.tables.cells import BLANKS, is_number, is_word
+from stableqda.tables.blocks import Body
+from stableqda.tables.cells import BLANKS, PLAIN, is_number, is_word
 from stableqda.tables.dialect import Dialect, Row
 from stableqda.tables.grid import Grid
 from stableqda.tables.layout import COMMENT, Layout, filled, is_comment, is_rule
+from stableqda.tables.numerals import join_parts
 from stableqda.tables.phrases import counted, on_lines, quoted
 
 _TOTALS = r"(?:grand |sub-?)?totals?|totale|totaal|totaux|gesamt|summe|somme|suma|sum"
 _STATISTICS = r"mean|average|avg|median|min|max|count|std|sd|stdev|moyenne|mittelwert"
 _SUMMARY = re.compile(rf"(?i)(?:{_TOTALS}|{_STATISTICS})\W*(?:\(.*\))?")
 _FOOTER_ROWS = 12
+Columns = list[pa.ChunkedArray]
+
 _EMPTY = "empty row"
 _TEXT = "title or note"
 
 
-def keep_data_rows(
-    table: pa.Table, lines: Ints, ragged: dict[int, str], dialect: Dialect, layout: Layout
-) -> Grid:
-    """`lines` places each row of the table in the file; `ragged` has the other records by line."""
+def keep_data_rows(body: Body, dialect: Dialect, layout: Layout) -> Grid:
+    columns, lines, ragged = body.columns, body.lines, body.ragged
     dropped: dict[str, dict[int, Row]] = defaultdict(dict)
-    keep = ~_empty_rows(table)
+    keep = ~_empty_rows(columns)
     empty = lines[~keep].tolist()
+    suspects = np.flatnonzero(_suspects(columns, layout) & keep)
     last_rows = np.flatnonzero(keep)[-_FOOTER_ROWS:]
-    suspects = np.union1d(np.flatnonzero(_suspects(table, layout) & keep), last_rows)
-    rows = dict(zip(lines[suspects].tolist(), _rows_at(table, suspects), strict=True))
+    if _may_end_in_footer(columns, last_rows):
+        suspects = np.union1d(suspects, last_rows)
+    rows = dict(zip(lines[suspects].tolist(), _rows_at(columns, suspects), strict=True))
     for line, text in ragged.items():
         rows[line] = next((row for _, row in dialect.records([text])), [])
 
@@ -41,7 +45,9 @@ def keep_data_rows(
     short = []
     for line in sorted(rows, reverse=True):
         row = rows[line]
-        kind = _kind(row, line, layout) or (_footer_kind(row, table, layout) if in_footer else None)
+        kind = _kind(row, line, layout) or (
+            _footer_kind(row, columns, layout) if in_footer else None
+        )
         if kind == _EMPTY:
             empty.append(line)
         elif kind:
@@ -65,55 +71,70 @@ def keep_data_rows(
         notes.append(f"The last cells are absent on {on_lines(short)}, and count as missing.")
 
     keep &= ~np.isin(lines, empty + [line for found in dropped.values() for line in found])
-    columns = table.columns
     if mended:
-        added = [
-            pa.array([c or None for c in cells], pa.string())
-            for cells in zip(*mended.values(), strict=True)
-        ]
+        added = (pa.array(cells) for cells in zip(*mended.values(), strict=True))
         columns = [
-            pa.chunked_array([*old.chunks, new]) for old, new in zip(columns, added, strict=True)
+            join_parts([*old.chunks, new], body.decimal.mark)
+            for old, new in zip(columns, added, strict=True)
         ]
         lines, keep = np.append(lines, list(mended)), np.append(keep, [True] * len(mended))
     order = np.flatnonzero(keep)
-    order = order[np.argsort(lines[order], kind="stable")]
-    if not mended and keep[: len(order)].all():
-        return Grid(layout.names, [c[: len(order)] for c in columns], lines[order], notes)
-    return Grid(layout.names, columns, lines[order], notes, order)
+    if mended or not keep[: len(order)].all():
+        order = order[np.argsort(lines[order], kind="stable")]
+        return Grid(layout.names, columns, lines[order], body.decimal, notes, order)
+    if len(order) < len(keep):
+        columns = [column[: len(order)] for column in columns]
+    return Grid(layout.names, columns, lines[: len(order)], body.decimal, notes)
 
 
-def _rows_at(table: pa.Table, positions: Ints) -> list[Row]:
+def _rows_at(columns: Columns, positions: Ints) -> list[Row]:
     if not len(positions):
         return []
-    first = int(positions[0])  # slicing first spares Arrow from joining every block
-    columns = table.slice(first, positions[-1] + 1 - first).take(positions - first).columns
-    cells = [[(cell or "").strip(BLANKS) for cell in column.to_pylist()] for column in columns]
-    return [list(row) for row in zip(*cells, strict=True)]
+    # Slicing first spares Arrow from joining every block.
+    first, end = int(positions[0]), int(positions[-1]) + 1
+    wanted = pa.array(positions - first)
+    cells = [column[first:end].take(wanted).to_pylist() for column in columns]
+    return [
+        ["" if cell is None else str(cell).strip(BLANKS) for cell in row]
+        for row in zip(*cells, strict=True)
+    ]
 
 
-def _empty_rows(table: pa.Table) -> Bools:
-    empty = np.full(table.num_rows, all(column.null_count for column in table.columns))
-    for column in table.columns:
+def _may_end_in_footer(columns: Columns, last_rows: Ints) -> bool:
+    """Only text can make a row a footer, and most columns of a large table have none."""
+    texts = [column for column in columns if column.type == pa.string()]
+    return any(any(map(is_word, row)) for row in _rows_at(texts, last_rows[-1:])) or not texts
+
+
+def _is_empty(column: pa.ChunkedArray) -> Bools:
+    return (pc.equal(column, "") if column.type == pa.string() else column.is_null()).to_numpy()
+
+
+def _empty_rows(columns: Columns) -> Bools:
+    empty = _is_empty(columns[0])
+    for column in columns[1:]:
         if not empty.any():
             break
-        empty &= column.is_null().to_numpy()
+        empty = empty & _is_empty(column)
     return empty
 
 
-def _matches(column: pa.ChunkedArray, pattern: str) -> Bools:
-    return pc.match_substring_regex(column, pattern).fill_null(False).to_numpy()
-
-
-def _suspects(table: pa.Table, layout: Layout) -> Bools:
+def _suspects(columns: Columns, layout: Layout) -> Bools:
     """A cheap superset of the odd rows, so that only a few are looked at one by one."""
-    suspects = np.ones(table.num_rows, bool)
+    suspects = np.ones(len(columns[0]), bool)
     for j in layout.numeric[:3]:
         if not suspects.any():
             break
-        column = table.column(j)
-        like_header = pc.equal(column, layout.names[j]).fill_null(False).to_numpy()
-        suspects &= ~_matches(column, r"^[^\pL]*[0-9]") | like_header
-    return suspects | _matches(table.column(0), f"^ *(?:{COMMENT}|(?i:sub-?total))")
+        if columns[j].type == pa.string():
+            numeric = pc.match_substring_regex(columns[j], "^[^A-Za-z]*[0-9][^A-Za-z]*$")
+            suspects &= ~numeric.to_numpy() | pc.equal(columns[j], layout.names[j]).to_numpy()
+        else:
+            named = float(layout.names[j]) if re.fullmatch(PLAIN, layout.names[j]) else np.nan
+            suspects &= pc.equal(columns[j], named).fill_null(True).to_numpy()
+    if columns[0].type == pa.string():
+        opening = f"^ *(?:{COMMENT}|(?i:sub-?total))"
+        suspects |= pc.match_substring_regex(columns[0], opening).to_numpy()
+    return suspects
 
 
 def _words(row: Row) -> Row:
@@ -125,6 +146,11 @@ def _kind(row: Row, line: int, layout: Layout) -> str | None:
     if not any(row):
         return _EMPTY
     words = _words(row)
+    echoes = sum(
+        is_word(cell) for cell, name in zip(row, layout.names, strict=False) if cell == name
+    )
+    if echoes > max(1, len(layout.names) / 2) or _repeats_numbered_header(row, layout):
+        return "repeated heading"
     for heading in map(_words, layout.headings):
         if words == heading:
             return "repeated heading"
@@ -139,20 +165,25 @@ def _kind(row: Row, line: int, layout: Layout) -> str | None:
         return "ruled line"
     if re.match("(?i)sub-?total", row[0]) and 0 in layout.numeric:
         return "summary row"
-    alone = filled(row) == 1 and is_word(row[0])
-    width = len(layout.names)
-    if alone and (len(row) < width or width > 2 or 0 in layout.numeric):
+    first = next(j for j, cell in enumerate(row) if cell)
+    in_margin = first == 0 and (len(row) < len(layout.names) or len(layout.names) > 2)
+    if filled(row) == 1 and is_word(row[first]) and (in_margin or first in layout.numeric):
         return _TEXT
     return None
 
 
-def _footer_kind(row: Row, table: pa.Table, layout: Layout) -> str | None:
+def _repeats_numbered_header(row: Row, layout: Layout) -> bool:
+    return bool(layout.header) and [cell.removesuffix(".0") for cell in row] == layout.names
+
+
+def _footer_kind(row: Row, columns: Columns, layout: Layout) -> str | None:
     """What a row with no data below it is, if it is not data."""
     first = next(j for j, cell in enumerate(row) if cell)
-    for j, cell in enumerate(row[: table.num_columns]):
-        # "Average" can also be a class, but then other rows have it.
+    for j, (cell, column) in enumerate(zip(row, columns, strict=False)):
         if _SUMMARY.fullmatch(cell) and (j == first or j not in layout.numeric):
-            if (pc.sum(pc.match_substring(table.column(j), cell)).as_py() or 0) <= 1:
+            # "Average" can also be a class, but then other rows have it.
+            uses = column.type == pa.string() and pc.sum(pc.match_substring(column, cell)).as_py()
+            if (uses or 0) <= 1:
                 return "summary row"
     cells = [row[j] for j in layout.numeric if j < len(row)]
     sparse = filled(row) <= len(layout.names) / 2 or len(row) < len(layout.names)

@@ -8,12 +8,13 @@ import pyarrow.parquet as pq
 from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.cells import tidy
+from stableqda.tables.decimal_mark import guess_decimal_mark
 from stableqda.tables.grid import Grid
 from stableqda.tables.names import ROW_NAMES
 from stableqda.tables.phrases import named
 
 
-def read_parquet(data: bytes) -> Grid:
+def read_parquet(data: bytes, decimal: str | None) -> Grid:
     try:
         table, skipped = _read_within_limits(data)
         columns = [_as_numbers_or_text(column) for column in table.columns]
@@ -24,7 +25,8 @@ def read_parquet(data: bytes) -> Grid:
         for name in table.column_names
     ]
     notes = [f"Dropped {named(skipped)}: lists and records cannot be used."] if skipped else []
-    return Grid(names, columns, np.arange(1, table.num_rows + 1), notes)
+    lines = np.arange(1, table.num_rows + 1)
+    return Grid(names, columns, lines, guess_decimal_mark(columns, None, decimal), notes)
 
 
 def _read_within_limits(data: bytes) -> tuple[pa.Table, list[str]]:
@@ -55,8 +57,7 @@ def _as_numbers_or_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_integer(column.type):
         return column
     if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
-        column = column.cast(pa.float64())
-        return pc.if_else(pc.is_nan(column), None, column)
+        return column.cast(pa.float64())
     if pa.types.is_boolean(column.type):
         return pc.if_else(column, "True", "False")
     return column.cast(pa.string())

@@ -33,24 +33,24 @@ def read_table(
     if decimal is not None and decimal not in DECIMAL_MARKS:
         raise InputError('The decimal mark must be "." or ",".')
     data = load(source)
-    if data.startswith(b"\x1f\x8b"):
-        data = gunzip(data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if data[:2] == b"\x1f\x8b":
+        data = gunzip(data[:])
+    if data[:4] == b"\xd0\xcf\x11\xe0":
         raise InputError(
             "The file is an old or password-protected workbook. Save it as XLSX or CSV."
         )
-    if data.startswith(b"PAR1") and b"\0" in data:
-        grid, reading = read_parquet(data), Reading("Parquet")
-    elif data.startswith(b"PK\x03\x04"):
-        data, sheet, sheets = sheet_as_text(data, sheet, decimal or ".")
-        grid, _, header = read_delimited(data, "\t", header)
+    if data[:4] == b"PAR1" and data.find(b"\0") >= 0:
+        grid, reading = read_parquet(data[:], decimal), Reading("Parquet")
+    elif data[:4] == b"PK\x03\x04":
+        data, sheet, sheets = sheet_as_text(data[:], sheet, decimal or ".")
+        grid, _, header = read_delimited(data, "\t", header, decimal)
         reading = Reading("XLSX", header=header, sheet=sheet, sheets=sheets)
     else:
         data, encoding = to_utf8(data, encoding)
-        grid, separator, header = read_delimited(data, separator, header)
+        grid, separator, header = read_delimited(data, separator, header, decimal)
         reading = Reading("text", encoding, separator, header)
     del data  # the grid has its own copy
-    table = to_table(grid, replace(reading, decimal=decimal))
+    table = to_table(grid, replace(reading, decimal=grid.decimal.mark or "."))
     table.notes.insert(0, _summary(table.reading))
     return table
 

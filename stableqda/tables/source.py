@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import mmap
 import os
 import zlib
 from pathlib import Path
@@ -13,21 +14,28 @@ from stableqda.errors import InputError
 from stableqda.tables import limits
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview
+Content = bytes | mmap.mmap
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_WORTH_MAPPING = 2**22
+_PIECE = 2**16
 NOT_A_TABLE = (
     "The file is not a table in a known format. Save it as CSV (in UTF-8), XLSX or Parquet."
 )
 
 
-def load(source: Source) -> bytes:
+def load(source: Source) -> Content:
     if isinstance(source, bytes | bytearray | memoryview):
         limits.check_size(len(source))
         return bytes(source)
     path = Path(source).expanduser()
     try:
-        limits.check_size(path.stat().st_size)
-        return path.read_bytes()
+        size = path.stat().st_size
+        limits.check_size(size)
+        with path.open("rb") as file:
+            if size > _WORTH_MAPPING:
+                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return load(file.read(size or limits.MAX_BYTES + 1))  # a pipe has no size
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
 
@@ -50,23 +58,24 @@ def gunzip(data: bytes) -> bytes:
         raise InputError("The gzip file is damaged or cut short. Compress it again.") from error
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
     """The text as UTF-8, and the encoding that it was in."""
     if encoding is None:
+        # Stretches of pure ASCII say nothing about the encoding, and are most of a large table.
+        pieces = (data[start : start + _PIECE] for start in range(_PIECE, len(data), _PIECE))
+        telling = data[:_PIECE] + b"".join(piece for piece in pieces if not piece.isascii())
         # Tables are mostly digits and punctuation, which the default threshold takes for noise.
         match = charset_normalizer.from_bytes(
-            data, cp_isolation=list(ENCODINGS), threshold=10.0, preemptive_behaviour=False
+            telling, cp_isolation=list(ENCODINGS), threshold=10.0, preemptive_behaviour=False
         ).best()
         if match is None:
             raise InputError(NOT_A_TABLE)
         encoding = ENCODINGS[match.encoding]
-        if encoding != "UTF-8":
-            data = str(match).encode()
-    else:
-        try:
-            data = data.decode(encoding).encode()
-        except (UnicodeError, LookupError) as error:
-            raise InputError(
-                f"The file cannot be read as {encoding}. Choose another encoding."
-            ) from error
-    return data.removeprefix(codecs.BOM_UTF8), encoding
+        if encoding == "UTF-8" and data[:3] != codecs.BOM_UTF8:
+            return data, encoding
+    try:
+        return str(data, encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
+    except (UnicodeError, LookupError) as error:
+        raise InputError(
+            f"The file cannot be read as {encoding}. Choose another encoding."
+        ) from error
