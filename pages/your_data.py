@@ -1,3 +1,3 @@
-import streamlit as st
+from stableqda.dashboard.your_data.page import show
 
-st.title("Your data")
+show()

@@ -4,6 +4,7 @@ from stableqda.analysis.comparison import Comparison, compare
 from stableqda.analysis.diagnosis import Diagnosis, diagnose
 from stableqda.analysis.entries import Entry, standard_entries
 from stableqda.analysis.plan import Plan
+from stableqda.analysis.study import Settings, Study
 from stableqda.analysis.verdict import Verdict, judge
 
 __all__ = [
@@ -11,6 +12,8 @@ __all__ = [
     "Diagnosis",
     "Entry",
     "Plan",
+    "Settings",
+    "Study",
     "Verdict",
     "compare",
     "diagnose",

@@ -21,6 +21,7 @@ from stableqda.analysis.measures import (
 )
 from stableqda.analysis.metrics import row_losses
 from stableqda.analysis.plan import Plan
+from stableqda.analysis.threads import single_threaded
 from stableqda.errors import InputError
 from stableqda.memo import memo
 from stableqda.model import class_priors
@@ -72,6 +73,8 @@ class Comparison:
         by_stage = sorted(self.entries.values(), key=lambda entry: entry.stage)
         stages = [list(stage) for _, stage in groupby(by_stage, lambda entry: entry.stage)]
         for number, stage in enumerate(stages):
+            if stage[0].name not in self.pending:
+                continue
             what = stage[0].name + (f" and {len(stage) - 1} more" if len(stage) > 1 else "")
             done = number / len(stages)
             yield done, what
@@ -79,17 +82,20 @@ class Comparison:
                 done = (number + (fold + 0.5) / self.folds.count) / len(stages)
                 yield done, f"{what}, fold {fold + 1} of {self.folds.count}"
             reasons = {e.name: self.validation.refusals.get(e.model) for e in stage}
-            self.refusals = self.refusals | {name: why for name, why in reasons.items() if why}
             results: dict[str, Result] = {}
             for _, sharing in groupby((e for e in stage if not reasons[e.name]), _estimate):
                 names = [entry.name for entry in sharing]
-                results.update(zip(names, map(self.marker().mark, self._predict(names)), strict=True))
+                results.update(
+                    zip(names, map(self.marker().mark, self._predict(names)), strict=True)
+                )
                 yield done, what
             self.results = self.results | results
+            self.refusals = self.refusals | {name: why for name, why in reasons.items() if why}
 
     def run(self) -> "Comparison":
-        for _ in self.steps():
-            pass
+        with single_threaded():
+            for _ in self.steps():
+                pass
         return self
 
     @memo
@@ -142,7 +148,9 @@ class Comparison:
         small = np.min_scalar_type(len(self.data.classes))
         found = [Predictions(np.empty(n, small), np.empty(n), np.empty(n)) for _ in names]
         priors = [self.entries[name].priors for name in names]
-        for at, blocks in self.validation.scores([self.entries[name].model for name in names], priors):
+        for at, blocks in self.validation.scores(
+            [self.entries[name].model for name in names], priors
+        ):
             for each, scores in zip(found, blocks, strict=True):
                 each.predicted[at] = scores.argmax(axis=1)
                 each.odds[at] = log_odds(scores, self.positive)

@@ -32,6 +32,11 @@ class CrossValidation:
         self.fits: dict[Recipe, list[FoldFit]] = {}
         self.refusals: dict[Recipe, str] = {}
 
+    def adopt(self, other: "CrossValidation", recipes: Sequence[Recipe]) -> None:
+        """Take over whichever of these fits `other` has made on the same rows and folds."""
+        if other.data is self.data and other.plan == self.plan:
+            self.fits.update({each: other.fits[each] for each in recipes if each in other.fits})
+
     def fit(self, recipes: Sequence[Recipe]) -> Iterator[int]:
         """Fit what is new, one fold in memory at a time. Yields the fold after each model."""
         fits: dict[Recipe, list[FoldFit]] = {

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import chdtri
 
 from stableqda.analysis.labelled import Labelled
+from stableqda.analysis.threads import single_threaded
 from stableqda.arrays import Floats
 from stableqda.rule import RULE_ALPHA_LIMITS, RULE_RATIO_EDGES, RuleReading, read_rule
 from stableqda.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
@@ -98,7 +99,8 @@ class Diagnosis:
 
 def diagnose(X: ArrayLike, y: ArrayLike) -> Diagnosis:
     """Describe the tails of each class. Missing values (NaN) are left out column by column."""
-    return diagnose_rows(Labelled(X, y))
+    with single_threaded():
+        return diagnose_rows(Labelled(X, y))
 
 
 def diagnose_rows(data: Labelled) -> Diagnosis:

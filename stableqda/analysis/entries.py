@@ -25,14 +25,14 @@ class Entry:
     def stage(self) -> int:
         """Entries of one stage are fitted together, fold by fold. Earlier stages are quicker."""
         if isinstance(self.model, str):
-            return 2 if self.model == "recommended" else 1
-        return 0 if self.model.estimator in _CLOSED_FORM and self.model.alpha != "fit" else 3
+            return 3 if self.model == "recommended" else 1
+        return 0 if self.model.estimator in _CLOSED_FORM and self.model.alpha != "fit" else 2
 
 
 def model_name(likelihood: str, estimator: str) -> str:
     if (likelihood, estimator) == ("gaussian", "sample"):
         return "QDA"
-    return f"{_FAMILIES[likelihood]}, {estimator}"
+    return f"{_FAMILIES[likelihood]} ({estimator})"
 
 
 def describe(spec: Spec) -> str:
@@ -61,7 +61,7 @@ def standard_entries(
     base = Spec(pooling=pooling, shrinkage=shrinkage, symmetrize=symmetrize, calibrate=calibrate)
     models: dict[str, Spec | str] = {
         "LDA": replace(base, pooling=1.0),
-        "LDA, standard": replace(base, pooling=1.0, estimator="standard"),
+        "LDA (standard)": replace(base, pooling=1.0, estimator="standard"),
         "Regularized QDA": replace(base, pooling=0.5),
     }
     for estimator in (*_CLOSED_FORM, "robust", "robust-scaled"):

@@ -27,7 +27,8 @@ class Trainer:
         """With `fill`, rows to be scored may have gaps even if the table has none."""
         self._data, self._plan = data, plan
         counts = np.bincount(data.codes[rows], minlength=len(data.classes))
-        self.present = np.flatnonzero(counts)
+        present = np.flatnonzero(counts)
+        self.present = present[np.argsort(data.classes[present])]  # as the models sort them
         self.shares = counts[self.present] / len(rows)
         self._medians = None
         if fill or data.has_gaps:
@@ -49,7 +50,7 @@ class Trainer:
                     training = training or TrainingSet(self.treated(data.X[rows]), labels, names)
                     yield training.fit(recipe)
                 elif recipe == "logistic":
-                    yield Logistic(self.treated(data.X[rows]), data.codes[rows])
+                    yield Logistic(self.treated(data.X[rows]), labels)
                 elif recipe == "recommended":
                     yield self._chooser().fit(self.treated(data.X[rows]), labels).model_
                 else:
@@ -62,9 +63,7 @@ class Trainer:
         """Scores for all the table's classes, under `priors`. An unseen class gets no chance."""
         if priors is not None:
             scores = scores + np.log(np.array(priors)[self.present] / self.shares)
-        if len(self.present) == len(self._data.classes):
-            return scores
-        full = np.full((len(scores), len(self._data.classes)), -np.inf)
+        full = np.full((len(scores), len(self._data.classes)), -np.inf, order="F")
         full[:, self.present] = scores
         return full
 

@@ -1,24 +1,33 @@
 """Labelled rows that may have gaps, as the diagnosis and the comparison share them."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from stableqda.arrays import Floats, Ints
+from stableqda.arrays import Bools, Floats, Ints
 from stableqda.errors import InputError
 from stableqda.memo import memo
+from stableqda.tables.phrases import named
 from stableqda.tails import remoteness
 from stableqda.validation import Names, as_table, check_finite, encode_labels
 
 
 class Labelled:
-    """NaN in X is a missing value, to be filled from whichever rows a model is trained on."""
+    """NaN in X is a missing value, to be filled from whichever rows a model is trained on.
+
+    The classes are sorted, or in the order of a Categorical's categories.
+    """
 
     def __init__(self, X: ArrayLike, y: ArrayLike, features: Names = None) -> None:
         self.X = np.asarray(as_table(X), dtype=float)
         names = getattr(X, "columns", None) if features is None else features
         numbered = (f"x{j + 1}" for j in range(self.X.shape[1]))
         self.features = [str(name) for name in (numbered if names is None else names)]
-        self.classes, self.codes = encode_labels(y, len(self.X))
+        if isinstance(y, pd.Categorical) and not y.isna().any():
+            kept, self.codes = encode_labels(y.codes, len(self.X))
+            self.classes = y.categories.to_numpy()[kept]
+        else:
+            self.classes, self.codes = encode_labels(y, len(self.X))
         self.counts = np.bincount(self.codes)
         if len(self.classes) < 2:
             raise InputError(
@@ -34,8 +43,11 @@ class Labelled:
             return len(self.counts) - 1 - int(self.counts[::-1].argmin())
         texts = [str(each) for each in self.classes]
         if str(label) not in texts:
-            raise InputError(f"There is no class '{label}'. The classes are: {', '.join(texts)}.")
+            raise InputError(f"There is no class '{label}'. The classes are: {named(texts, 30)}.")
         return texts.index(str(label))
+
+    def named(self, chosen: Bools) -> str:
+        return named([str(label) for label in self.classes[chosen]])
 
     def filled(self) -> Floats:
         """X with each gap at its column's median: for describing the rows, never for scoring."""

@@ -1,12 +1,14 @@
 """The outside baseline: logistic regression on columns scaled by its own training rows."""
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from stableqda.arrays import Floats, Ints
+from stableqda.arrays import Floats
 from stableqda.blocks import block_slices
 from stableqda.errors import InputError
 from stableqda.folds import thin
+from stableqda.validation import encode_labels
 
 MOST_ITERATIONS = 3000
 MOST_NEWTON_WEIGHTS = 600
@@ -16,8 +18,8 @@ MOST_SCORES = 10_000_000  # rows x classes: the solver holds several arrays of t
 class Logistic:
     """scikit-learn's defaults (an L2 penalty, C = 1), run to convergence. Overwrites X."""
 
-    def __init__(self, X: Floats, labels: Ints) -> None:
-        codes = np.unique(labels, return_inverse=True)[1]
+    def __init__(self, X: Floats, labels: NDArray) -> None:
+        codes = encode_labels(labels, len(X))[1]
         counts = np.bincount(codes)
         self._centre = X.mean(axis=0)
         X -= self._centre

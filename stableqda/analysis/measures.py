@@ -8,6 +8,7 @@ import numpy as np
 from stableqda.analysis.intervals import Measure, mean_measure, row_groups
 from stableqda.analysis.metrics import confusion, pr_auc_influence
 from stableqda.arrays import Floats, Ints
+from stableqda.memo import memo
 
 RARE = 0.1
 # Each class's rows by distance from its centre: the share that lies beyond each band's start.
@@ -116,6 +117,13 @@ class Marker:
         }
         counts = confusion(self.codes, predictions.predicted, self.n_classes)
         return Result(measures, counts, self._by_band(self._cells[correct]))
+
+    @memo
+    def blind(self) -> Result:
+        """The record of ignoring the features, and knowing only the classes' shares."""
+        n, shares = len(self.codes), np.bincount(self.codes) / len(self.codes)
+        commonest = np.full(n, shares.argmax())
+        return self.mark(Predictions(commonest, np.zeros(n), -np.log(shares[self.codes])))
 
     def _by_band(self, cells: Ints) -> Ints:
         return np.bincount(cells, minlength=self.n_classes * len(BANDS)).reshape(-1, len(BANDS))

@@ -10,9 +10,9 @@ from stableqda.arrays import Floats, Ints
 from stableqda.errors import InputError
 from stableqda.folds import FEWEST_TO_FIT, stratified_splits
 from stableqda.spec import check_range
+from stableqda.tables.phrases import named
 
 FOLD_RANGE = (2, 20)
-MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Plan:
     def used(self, features: Sequence[str]) -> list[str]:
         for name in (*self.logged, *self.left_out):
             if name not in features:
-                raise InputError(f"'{name}' is not one of the features: {listed(features)}.")
+                raise InputError(f"'{name}' is not one of the features: {named(features, 30)}.")
         used = [name for name in features if name not in self.left_out]
         if not used:
             raise InputError("Every feature is left out. Keep at least one.")
@@ -81,13 +81,13 @@ class Folds:
             self.number[held] = fold
         if tiny.any():
             self.notes.append(
-                f"Too few rows to hold one out in {listed(data.classes[tiny])}: "
+                f"Too few rows to hold one out in {data.named(tiny)}: "
                 "such a class is trained on but never scored."
             )
         few = ~tiny & (data.counts < plan.folds)
         if few.any():
             self.notes.append(
-                f"Fewer rows than folds in {listed(data.classes[few])}. Each row is still scored "
+                f"Fewer rows than folds in {data.named(few)}. Each row is still scored "
                 "once, but figures for such a class are rough."
             )
 
@@ -115,20 +115,12 @@ class Folds:
             )
         if unseen.any():
             self.notes.append(
-                f"{unseen.sum():,} held-out rows of {listed(data.classes[unseen > 0])} come before "
+                f"{unseen.sum():,} held-out rows of {data.named(unseen > 0)} come before "
                 "any training row of their class. They count as errors for every model."
             )
         unscored = np.bincount(data.codes[starts[0] :], minlength=len(unseen)) == 0
         if unscored.any():
             self.notes.append(
-                f"No held-out row is of {listed(data.classes[unscored])}: "
+                f"No held-out row is of {data.named(unscored)}: "
                 "such a class is trained on but never scored."
             )
-
-
-def listed(names: Sequence[object] | np.ndarray, quote: str = "'") -> str:
-    """'a', 'b' and 'c', or the first few and how many more."""
-    shown = [f"{quote}{name}{quote}" for name in names[:MOST_NAMED]]
-    if len(names) > MOST_NAMED:
-        shown.append(f"{len(names) - MOST_NAMED} more")
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"

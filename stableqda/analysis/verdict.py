@@ -31,6 +31,13 @@ class Verdict:
     rule: str
     rule_agrees: bool | None
 
+    def standing(self, name: str) -> str:
+        if name == self.best:
+            return "best"
+        if name in self.tied:
+            return "within chance"
+        return "behind" if self.gaps[self.metric][name].value else "same as best"
+
 
 def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict:
     """The verdict on the models that have finished so far."""
@@ -59,7 +66,7 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
     rule, agrees = "", None
     if diagnosis is not None:
         rule, agrees = _rule(comparison, diagnosis.rule.estimator, best, criticals[key], too_few)
-    advice = _advice(comparison, best, tied)
+    advice = _advice(comparison, best, tied, criticals[key])
     return Verdict(key, best, tied, gaps, headline + ".", certainty, advice, rule, agrees)
 
 
@@ -83,6 +90,8 @@ def _certainty(key: str, rivals: list[str], tied: list[str], gaps: dict[str, Dif
         text = f"It leads the next model, {rivals[0]}, by {_margin(key, gaps[rivals[0]])}."
     elif len(tied) == 1:
         text = f"{tied[0]} is within chance of it."
+    elif tied == rivals:
+        text = "Every other model is within chance of it."
     else:
         text = f"{len(tied)} of the {len(rivals)} other models are within chance of it."
     if "QDA" in rivals and (tied or rivals[0] != "QDA"):
@@ -91,24 +100,16 @@ def _certainty(key: str, rivals: list[str], tied: list[str], gaps: dict[str, Dif
     return text
 
 
-def _advice(comparison: Comparison, best: str, tied: list[str]) -> str:
+def _advice(comparison: Comparison, best: str, tied: list[str], critical: float) -> str:
     """The baseline that a reader must not forget, and what to take when the lead is unclear."""
-    marker, metric = comparison.marker(), METRICS[comparison.metric]
-    value = comparison.results[best].measures[comparison.metric].value
-    counts = np.bincount(marker.codes)
-    shares = counts[counts > 0] / counts.sum()
-    blind = {
-        "error": 1 - shares.max(),
-        "balanced_accuracy": 1 / len(shares),
-        "pr_auc": marker.base_rate,
-        "log_loss": -shares @ np.log(shares),
-        "tail_recall": 1 / len(shares),
-    }[comparison.metric]
-    text = f"Ignoring the features would score {metric.show(blind)}"
-    if metric.sign * (value - blind) <= 0:
-        return f"{text}, so no model here has learnt anything useful."
-    if best == RECOMMENDED or RECOMMENDED in tied:
-        return f"{text}. Take Recommended: its score includes the cost of choosing a model."
+    key, metric = comparison.metric, METRICS[comparison.metric]
+    blind = comparison.marker().blind().measures[key]
+    lead = paired_interval(comparison.results[best].measures[key], blind, critical)
+    text = f"Ignoring the features would score {metric.show(blind.value)}"
+    if not (lead.is_clear and metric.sign * lead.value > 0):
+        return f"{text}, and no model is clearly better than that."
+    if tied and RECOMMENDED in (best, *tied):
+        return f"{text}. Recommended is the safe choice: its score includes the cost of choosing."
     return f"{text}."
 
 
@@ -133,7 +134,7 @@ def _rule(
         False: "but the measurement disagrees",
         None: "and the measurement cannot tell the two apart",
     }[agrees]
-    winner = "That is also the best row."
+    winner = "Its pick is also the measured best."
     if not _same_fit(results[pick], results[best]):
-        winner = f"The best row differs from its pick: {best}."
+        winner = f"The measured best, {best}, differs from its pick."
     return f"{text} for Stable-QDA, {outcome} ({figures}). {winner}", agrees

@@ -1,0 +1,5 @@
+import sys
+
+from stableqda.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The "Your data" page: from a table to a defensible answer."""

@@ -1,0 +1,109 @@
+"""The page: choices at the side, the answer on top, and the evidence for it in tabs."""
+
+import streamlit as st
+
+from stableqda.analysis import Verdict, judge
+from stableqda.analysis.display import setting_sentence
+from stableqda.dashboard.table_source import choose_table
+from stableqda.dashboard.text import markdown_text
+from stableqda.dashboard.your_data import findings
+from stableqda.dashboard.your_data.choices import choose_settings, column_notices, show_notes
+from stableqda.dashboard.your_data.plane import show_plane
+from stableqda.dashboard.your_data.session import Work, current_work, drop_work, show_progress
+from stableqda.dashboard.your_data.take_away import show_take_away
+from stableqda.dashboard.your_data.what_if import show_what_if
+from stableqda.errors import InputError
+
+FIRST_SET = "magic"
+MOST_WARNINGS = 3
+_TABS = {
+    "Comparison": findings.show_comparison,
+    "Diagnosis": findings.show_diagnosis,
+    "Curves": findings.show_curves,
+    "Errors": findings.show_errors,
+    "What if": show_what_if,
+    "2-D view": show_plane,
+    "Take away": show_take_away,
+}
+_STYLE = """<style>
+.st-key-answer { gap: 0.4rem; }
+.st-key-answer h3 { font-size: 1.3rem; padding: 0 0 0.9rem; }
+.st-key-answer p { font-size: 0.92rem; margin-bottom: 0.35rem; }
+.st-key-answer [data-testid="stMarkdownContainer"] { margin-bottom: -0.35rem; }
+.st-key-answer [data-testid="stHeading"] [data-testid="stMarkdownContainer"] { margin-bottom: -0.9rem; }
+.st-key-choices { gap: 0.6rem; }
+</style>"""
+
+
+def show() -> None:
+    st.html(_STYLE)
+    side, main = st.columns([1, 2.9], gap="medium")
+    with side.container(key="choices"):
+        loaded = choose_table(FIRST_SET, compact=True)
+        if loaded is None:
+            drop_work()
+            return
+        try:
+            settings, choice = choose_settings(loaded)
+            warnings, set_aside = column_notices(settings, choice)
+            show_notes(set_aside)
+            with main.container():
+                for warning in warnings[:MOST_WARNINGS]:
+                    st.warning(markdown_text(warning), icon=":material/warning:")
+                show_notes(warnings[MOST_WARNINGS:])
+            work = current_work(loaded, settings)
+        except InputError as error:
+            drop_work()
+            main.error(markdown_text(error))
+            return
+    with main:
+        _show_work(work, [*warnings, *set_aside])
+
+
+def _show_work(work: Work, notices: list[str]) -> None:
+    study, job = work.study, work.job
+
+    def state() -> tuple[bool, int, bool]:
+        return study.diagnosis is not None, len(study.comparison.pending), job.done
+
+    work.notices, seen, verdict = notices, state(), None
+    with st.container(border=True, key="answer"):
+        try:
+            if study.comparison.results or (job.done and not job.error):
+                verdict = work.keep(
+                    "verdict", seen, lambda: judge(study.comparison, study.diagnosis)
+                )
+        except InputError as error:
+            st.error(markdown_text(error))
+        _show_answer(work, verdict, finished=seen[2])
+        if not seen[2]:
+            show_progress(job, state, seen)
+    tabs = st.tabs(list(_TABS), key="your_data_tab", on_change="rerun")
+    for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
+        if not tab.open:
+            continue
+        with tab:
+            if show_tab is findings.show_diagnosis and study.diagnosis:
+                findings.show_diagnosis(work, verdict)
+            elif verdict:
+                show_tab(work, verdict)
+            elif not seen[2]:
+                st.caption("This appears with the first results.")
+
+
+def _show_answer(work: Work, verdict: Verdict | None, finished: bool) -> None:
+    study, lines = work.study, {}
+    if work.job.error:
+        st.error(markdown_text(work.job.error))
+    if verdict:
+        st.subheader(
+            markdown_text(("" if finished else "So far: ") + verdict.headline), anchor=False
+        )
+        lines["How sure"] = f"{verdict.certainty} {verdict.advice}"
+    elif not finished:
+        st.subheader("Comparing the models…", anchor=False)
+    if study.diagnosis:
+        lines["Diagnosis"] = study.diagnosis.tails_sentence
+        lines["The rule"] = verdict.rule if verdict else study.diagnosis.rule_sentence
+    st.markdown("\n\n".join(f"**{name}.** {markdown_text(text)}" for name, text in lines.items()))
+    show_notes([setting_sentence(study), *study.notes])

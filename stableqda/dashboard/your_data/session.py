@@ -1,0 +1,106 @@
+"""What one visitor's page holds between runs, and the progress of their background work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from stableqda.analysis import Comparison, Settings, Study
+from stableqda.analysis.alerts import AlertRule
+from stableqda.analysis.exports import Contender
+from stableqda.dashboard.table_source import LoadedTable
+from stableqda.dashboard.your_data.job import Job, Steps
+
+_STATE = "your_data"
+POLL_SECONDS = 0.5
+Kept = TypeVar("Kept")
+
+
+@dataclass
+class Work:
+    """One study, and all that was derived from it. It goes when its table or settings do."""
+
+    loaded: LoadedTable
+    study: Study
+    job: Job
+    trial: tuple[Comparison, Job] | None = None
+    pinned: tuple[Contender, AlertRule, str] | None = None
+    notices: list[str] = field(default_factory=list)
+    _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def keep(self, slot: str, identity: object, compute: Callable[[], Kept]) -> Kept:
+        """The slot's value, computed again only when `identity` changes."""
+        if slot not in self._kept or self._kept[slot][0] != identity:
+            self._kept[slot] = (identity, compute())
+        return self._kept[slot][1]
+
+    def set_trial(self, comparison: Comparison | None) -> None:
+        if self.trial:
+            self.trial[1].leave(visitor())
+        self.trial = comparison and (comparison, _job(comparison.steps, self.study))
+
+    def key(self, name: str) -> str:
+        """For a widget whose options depend on the table, the label and the features."""
+        return f"your_data_{name}_{self.loaded.digest}_{hash(self.study.settings.row_choices)}"
+
+
+def visitor() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def current_work(loaded: LoadedTable, settings: Settings) -> Work:
+    """The visitor's work for these settings, running. Work for other settings is stopped."""
+    work: Work | None = st.session_state.get(_STATE)
+    if work is None or work.loaded is not loaded or work.study.settings != settings:
+        previous = work.study if work and work.loaded is loaded else None
+        drop_work()
+        study, job = (
+            _public(loaded, settings) if loaded.bundled else _new(loaded, settings, previous)
+        )
+        work = st.session_state[_STATE] = Work(loaded, study, job)
+    work.job.watch(visitor())
+    return work
+
+
+def drop_work() -> None:
+    if work := st.session_state.pop(_STATE, None):
+        work.job.leave(visitor())
+        work.set_trial(None)
+
+
+def show_progress(job: Job, state: Callable[[], object], seen: object) -> None:
+    """A progress bar that redraws the page when `state()` is no longer what the page shows."""
+
+    @st.fragment(run_every=POLL_SECONDS)
+    def bar() -> None:
+        job.watch(visitor())
+        if state() != seen:
+            st.rerun()
+        share, what = job.progress
+        st.progress(share, f"Working on {what}")
+
+    bar()
+
+
+def _new(loaded: LoadedTable, settings: Settings, previous: Study | None) -> tuple[Study, Job]:
+    study = Study(loaded.table, settings, previous)
+    return study, _job(study.steps, study)
+
+
+@lru_cache(maxsize=12)
+def _public(loaded: LoadedTable, settings: Settings) -> tuple[Study, Job]:
+    """Bundled data is public, so a whole room that opens the same set shares one computation."""
+    return _new(loaded, settings, None)
+
+
+def _job(steps: Steps, study: Study) -> Job:
+    return Job(steps, study.data.X.size, _is_connected)
+
+
+def _is_connected(session_id: str) -> bool:
+    return not runtime.exists() or runtime.get_instance().is_active_session(session_id)
