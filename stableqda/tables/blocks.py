@@ -23,7 +23,7 @@ from stableqda.tables.numerals import COMMON_MISSING, is_measurement, join_parts
 from stableqda.tables.source import NOT_A_TABLE, Content
 
 _FIRST_BLOCK_BYTES = 2**18
-_BLOCK_BYTES = 2**21
+_BLOCK_BYTES = 2**22
 _BYTES_A_COLUMN = 2**11  # a few hundred rows, even of a wide table
 _LINES_IN_A_CELL = 200
 

@@ -6,7 +6,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 from stableqda.errors import InputError
@@ -120,12 +120,21 @@ def _by_position(lines: list[str]) -> Callable[[str], Row]:
     for line in [lines[max(first - 1, 0)], *body]:
         for token in _TOKEN.finditer(line):
             inked[token.start() : token.end()] = b"x" * len(token[0])
-    # A stretch that only the header reaches is the second word of a name, not a column.
-    starts = [
-        run.start()
-        for run in re.finditer(b"x+", inked)
-        if any(line[run.start() : run.end()].strip() for line in body)
-    ][1:]
+    header = lines[first - 1] if first and not counts[first - 1] else ""
+
+    def cells_in(run: re.Match[bytes]) -> Row:
+        return [line[run.start() : run.end()].strip() for line in body]
+
+    def one_column(*runs: re.Match[bytes]) -> bool:
+        """Whether two stretches are the words of one name, or of the labels under one name."""
+        if not any(cells_in(runs[1])):
+            return True
+        unnamed = header and not all(header[run.start() : run.end()].strip() for run in runs)
+        words = not any(is_number(cell) for run in runs for cell in cells_in(run))
+        return bool(unnamed) and words and runs[1].start() - runs[0].end() == 1
+
+    stretches = pairwise(re.finditer(b"x+", inked))
+    starts = [right.start() for left, right in stretches if not one_column(left, right)]
 
     def split(line: str) -> Row:
         cells: list[Row] = [[] for _ in range(len(starts) + 1)]

@@ -102,7 +102,7 @@ class _Shape:
         values = [float(c.replace(",", ".")) for c in cells if re.fullmatch(r"\d+([.,]\d+)?", c)]
         steps = {round(b - a, 6) for a, b in pairwise(values)}
         ordered = bool(steps) and (min(steps) > 0 or max(steps) < 0)
-        even = ordered and len(steps) == 1
+        even = steps == {1} or (ordered and len(steps) == 1 and len(values) > 2)
         worded = any(map(is_word, cells))
         if self.categories:
             labelled = any(LABEL_NAME.fullmatch(row[j]) for j in self.categories)

@@ -30,6 +30,7 @@ from stableqda.tables.phrases import counted, named, on_lines, quoted
 from stableqda.tables.table import Reading, Table
 
 _STRAY_SHARE = 0.05  # with more text than this, a column is not one of numbers
+_MANY_ROWS = 20_000
 _TRUTH = {"true": 1.0, "false": 0.0, "wahr": 1.0, "falsch": 0.0, "vrai": 1.0, "faux": 0.0}
 
 
@@ -52,7 +53,7 @@ def to_table(grid: Grid, reading: Reading) -> Table:
 
     # Threads pay only when a column takes longer than handing it over.
     with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
-        each = pool.map if len(grid.lines) > 20_000 else map
+        each = pool.map if len(grid.lines) > _MANY_ROWS else map
         converted = list(each(convert, range(len(grid.names))))
 
     notes = list(grid.notes)
@@ -114,6 +115,8 @@ def _convert(
     if parts.type != pa.string():
         return _already_numbers(parts)
     cells = parts.chunk(0) if parts.num_chunks == 1 else parts.combine_chunks()
+    if len(cells) > _MANY_ROWS and (column := _by_distinct_value(cells, decimal, lines)):
+        return column
     if (plain := parse_plain(cells, decimal.mark)) is not None:
         values = plain.to_numpy(zero_copy_only=False)
         if not np.isnan(values).any():
@@ -146,6 +149,23 @@ def _convert(
             "decimal mark, or save the numbers without thousands marks."
         )
     return _numeric(cells, numerals, lines)
+
+
+def _by_distinct_value(cells: pa.Array, decimal: DecimalMark, lines: Ints) -> _Column | None:
+    """The fast path for counts and flags: convert each of a few bare numbers once."""
+    if len(cells[:1000].unique()) > 250:
+        return None
+    encoded = cells.dictionary_encode(null_encoding="encode")
+    plain = parse_plain(encoded.dictionary, decimal.mark)
+    if plain is None or not np.isfinite(values := plain.to_numpy(zero_copy_only=False)).all():
+        return None
+    few, rows = _numeric(encoded.dictionary, Numerals(values), lines), encoded.indices.to_numpy()
+    return _Column(
+        few.values.take(rows),
+        None if few.typed is None else few.typed.take(rows),
+        None if few.coded is None else few.coded.take(rows),
+        few.remarks,
+    )
 
 
 def _already_numbers(parts: pa.ChunkedArray) -> _Column:

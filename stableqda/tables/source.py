@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import math
 import mmap
 import os
 import zlib
@@ -64,13 +65,14 @@ def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
         # Stretches of pure ASCII say nothing about the encoding, and are most of a large table.
         pieces = (data[start : start + _PIECE] for start in range(_PIECE, len(data), _PIECE))
         telling = data[:_PIECE] + b"".join(piece for piece in pieces if not piece.isascii())
-        # Tables are mostly digits and punctuation, which the default threshold takes for noise.
-        match = charset_normalizer.from_bytes(
-            telling, cp_isolation=list(ENCODINGS), threshold=10.0, preemptive_behaviour=False
-        ).best()
-        if match is None:
+        # A table is mostly digits and punctuation, so how much it looks like prose means nothing:
+        # set no threshold on that, and rank the encodings that fit in the order of ENCODINGS.
+        matches = charset_normalizer.from_bytes(
+            telling, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+        )
+        if not matches:
             raise InputError(NOT_A_TABLE)
-        encoding = ENCODINGS[match.encoding]
+        encoding = ENCODINGS[min((m.encoding for m in matches), key=list(ENCODINGS).index)]
         if encoding == "UTF-8" and data[:3] != codecs.BOM_UTF8:
             return data, encoding
     try:

@@ -31,7 +31,7 @@ def sheet_as_text(
     """A sheet (by default the largest) as tab-separated text, its name, and all sheets' names."""
     try:
         _check_archive(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(s.name for s in sheets)
         if sheet is not None and sheet not in names:
