@@ -17,6 +17,7 @@ from stableqda.training import TrainingSet
 
 HEAVY, LIGHT = 1.5, 1.8  # the poster's names for the tail index
 SKEWED = 0.3
+FAR = 0.01  # a row is far if a Gaussian class would have only this share of rows beyond it
 CURVE_POINTS = 120
 RULE_COLUMNS = (
     f"under {RULE_RATIO_EDGES[0]}",
@@ -31,6 +32,7 @@ class DistanceCurve(NamedTuple):
     observed: Floats
     beyond: Floats
     gaussian: Floats
+    far_rows: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,13 +74,19 @@ class Diagnosis:
                 "feature with few tied values."
             )
         weight = "heavy" if alpha < HEAVY else "moderately heavy" if alpha <= LIGHT else "light"
-        text = f"Tails are {weight}: the median tail index is {alpha:.2f}, where 2 is Gaussian."
+        text = f"The typical feature has {weight} tails: index {alpha:.2f}, where 2 is Gaussian."
+        far = sum(curve.far_rows for curve in self.curves)
+        if far > max(FEWEST_ROWS, 5 * FAR * self.counts.sum()):
+            text += (
+                f" Over all features at once, {far / self.counts.sum():.0%} of the rows lie far "
+                f"from their class, where a Gaussian would have {FAR:.0%}."
+            )
         of = f"of the {len(indices):,} class and feature pairs"
         skewed = int((self.tails["skew"].abs() > SKEWED).sum())
         if indices.isna().mean() > 0.25:
-            text += f" It is not estimable in {indices.isna().sum():,} {of}."
+            text += f" The index is not estimable in {indices.isna().sum():,} {of}."
         if skewed > len(indices) / 4:
-            text += f" Skew is marked in {skewed:,} {of}, which a symmetric model cannot follow."
+            text += f" Skew is marked in {skewed:,} {of}."
         return text
 
     @property
@@ -138,4 +146,5 @@ def _distance_curve(squared: Floats, dimensions: int) -> DistanceCurve:
     observed = np.sqrt(np.sort(squared)[n - ranks.astype(int)])
     shown = observed > 0
     gaussian = np.sqrt(chdtri(max(dimensions, 1), beyond))
-    return DistanceCurve(observed[shown], beyond[shown], gaussian[shown])
+    far_rows = int((squared > chdtri(max(dimensions, 1), FAR)).sum())
+    return DistanceCurve(observed[shown], beyond[shown], gaussian[shown], far_rows)

@@ -14,11 +14,10 @@ from stableqda.tables.phrases import counted, quoted
 
 NOT_ESTIMABLE = "not estimable"
 INTERVALS = (
-    "The 95% intervals are paired on the same held-out rows and hold for all pairs of models at "
-    "once, so picking the best row does not flatter it."
+    "The gap is a model's figure less the best row's. Its interval is paired on the same held-out "
+    "rows and holds for all pairs of models at once, so picking the best row does not flatter it."
 )
-
-
+TAIL_RECALL = "Tail recall is the share classified correctly of each class's farthest 10% of rows."
 TAILS = (
     "McCulloch's tail index is not estimable with under 20 rows, or where many values tie. Skew is "
     "(q95 + q05 − 2 q50) / (q95 − q05), from −1 to 1."
@@ -68,12 +67,6 @@ def comparison_table(comparison: Comparison, verdict: Verdict) -> pd.DataFrame:
         elif name not in verdict.gaps[verdict.metric]:
             lines.append({"Model": name, "Standing": "to come"})
     return pd.DataFrame(lines).fillna("")
-
-
-def remarks(table: pd.DataFrame) -> list[str]:
-    """Those of a `comparison_table`, each said once for all the models that share it."""
-    models = table[table["Remark"] != ""].groupby("Remark", sort=False)["Model"].agg(", ".join)
-    return [f"{names}: {remark}" for remark, names in models.items()]
 
 
 def tail_recall_table(comparison: Comparison, names: list[str]) -> pd.DataFrame:
@@ -129,7 +122,7 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     for column, (ratios, limit) in enumerate(zip(RULE_COLUMNS, RULE_ALPHA_LIMITS, strict=True)):
         cells = {"robust": f"index below {limit:.1f}", "standard": f"index {limit:.1f} or more"}
         if column == rule.column and not np.isnan(rule.alpha):
-            cells[rule.estimator] = f"▶ {cells[rule.estimator]}: yours"
+            cells[rule.estimator] = f"{cells[rule.estimator]}: yours"
         lines.append((ratios, *cells.values()))
     return pd.DataFrame(lines, columns=["Determinant ratio", "Robust if", "Standard if"])
 

@@ -56,7 +56,7 @@ def mean_measure(values: Floats, groups: Ints, strata: Ints | None = None) -> Me
     # McNemar's test.
     centres = means * np.maximum(0, 1 - FEW_ROWS / sizes)
     influence = (values - centres[strata]) * (weights / sizes)[strata]
-    return Measure(float(weights @ means), np.bincount(groups, influence))
+    return Measure(float(weights @ means), np.bincount(groups, influence).astype(float))
 
 
 def paired_interval(first: Measure, second: Measure, critical: float | None = None) -> Difference:
@@ -74,7 +74,7 @@ def simultaneous_critical(measures: Sequence[Measure]) -> float:
     It is Tukey's studentized range, simulated under the models' own correlations.
     """
     parts = np.array([measure.parts for measure in measures])
-    factor = np.linalg.qr((parts - parts[0]).T, mode="r")
+    factor = np.asarray(np.linalg.qr((parts - parts[0]).T, mode="r"))
     first, second = np.triu_indices(len(measures), 1)
     pairs = factor[:, first] - factor[:, second]
     errors = np.linalg.norm(pairs, axis=0)

@@ -80,7 +80,7 @@ class Result:
 
 def distance_bands(distances: Floats, codes: Ints) -> Ints:
     """Each row's position in BANDS. The last two bands together are `tails.tail_rows`."""
-    bands = np.zeros(len(codes), dtype=np.int8)
+    bands = np.zeros(len(codes), dtype=np.intp)
     for code in np.flatnonzero(np.bincount(codes)):
         index = np.flatnonzero(codes == code)
         outward = index[np.argsort(distances[index])]
@@ -111,7 +111,7 @@ class Marker:
         measures = {
             "error": mean_measure(1 - hits, groups),
             "balanced_accuracy": mean_measure(hits, groups, self.codes),
-            "pr_auc": Measure(area, np.bincount(groups, influence)),
+            "pr_auc": Measure(area, np.bincount(groups, influence).astype(float)),
             "log_loss": mean_measure(predictions.losses, groups),
             "tail_recall": tail if self.tail_total.any() else tail._replace(value=np.nan),
         }

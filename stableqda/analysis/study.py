@@ -46,6 +46,7 @@ class Study:
     """Whatever still holds of `previous`, an earlier study, is taken over and not redone."""
 
     dataset: Dataset
+    comparison: Comparison
     data: Labelled
     diagnosis: Diagnosis | None
 

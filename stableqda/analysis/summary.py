@@ -1,6 +1,7 @@
 """A finished study for the command: as text, or as data that is strict JSON."""
 
 import math
+import re
 import textwrap
 from dataclasses import asdict
 from typing import Any
@@ -21,6 +22,7 @@ def summary_text(study: Study, notes: list[str]) -> str:
     diagnosis, comparison = study.diagnosed(), study.comparison
     verdict = judge(comparison, diagnosis)
     table, tails = display.comparison_table(comparison, verdict), display.tails_table(diagnosis)
+    remarks = table[table["Remark"] != ""].groupby("Remark", sort=False)["Model"].agg(", ".join)
     heaviest = diagnosis.tails["tail_index"].to_numpy().argsort(kind="stable")[:MOST_TAIL_LINES]
     shown = f"The {len(heaviest)} heaviest tails of {len(tails):,}; --json has them all."
     sections: dict[str, list[str | pd.DataFrame]] = {
@@ -35,8 +37,8 @@ def summary_text(study: Study, notes: list[str]) -> str:
         "Comparison": [
             table.drop(columns="Remark"),
             display.INTERVALS,
-            *display.remarks(table),
-            "Tail recall by class:",
+            *(f"{models}: {remark}" for remark, models in remarks.items()),
+            display.TAIL_RECALL,
             display.tail_recall_table(comparison, comparison.ranking()),
         ],
         "Answer": [verdict.headline, verdict.certainty, verdict.advice, verdict.rule],
@@ -45,7 +47,7 @@ def summary_text(study: Study, notes: list[str]) -> str:
         "\n".join([title, "=" * len(title), *map(_printed, parts)]).rstrip()
         for title, parts in sections.items()
     )
-    return "\n\n".join(blocks).replace("▶", ">")
+    return re.sub("\n{3,}", "\n\n", "\n\n".join(blocks))
 
 
 def printable(text: str) -> str:

@@ -120,7 +120,7 @@ def _rule(
     key, results = comparison.metric, comparison.results
     other = "standard" if estimator == "robust" else "robust"
     pick, rival = model_name("surrogate", estimator), model_name("surrogate", other)
-    text = f"The poster's rule picks the {estimator} estimator"
+    text = f"The poster's rule picks {pick}"
     if pick not in results or rival not in results:
         waiting = {pick, rival} & set(comparison.pending)
         return f"{text}; that {'is still being' if waiting else 'could not be'} checked.", None
@@ -137,4 +137,4 @@ def _rule(
     winner = "Its pick is also the measured best."
     if not _same_fit(results[pick], results[best]):
         winner = f"The measured best, {best}, differs from its pick."
-    return f"{text} for Stable-QDA, {outcome} ({figures}). {winner}", agrees
+    return f"{text}, {outcome} ({figures}). {winner}", agrees

@@ -16,6 +16,8 @@ MOST_CLASSES = 12
 MOST_FEATURES = 30
 _GUIDE = {"color": "rgba(128,128,128,0.6)", "width": 1}
 _ACCENT, _MUTED = "#6366f1", "#8b8f99"
+_MODEL_COLOURS = (_ACCENT, _MUTED, "#e5484d", "#14a3b0", "#a9824f")  # which no class has
+_LOG = {"type": "log", "minorloglabels": "complete", "nticks": 6}
 
 
 def _figure(title: str, x: str, y: str, height: int = 380) -> go.Figure:
@@ -25,6 +27,7 @@ def _figure(title: str, x: str, y: str, height: int = 380) -> go.Figure:
             "xaxis": {"title": x, "automargin": True, "zeroline": False},
             "yaxis": {"title": y, "automargin": True, "zeroline": False},
             "height": height,
+            "dragmode": False,  # so that a finger on a chart scrolls the page
             "margin": {"l": 10, "r": 10, "t": 40, "b": 10},
             "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
         }
@@ -84,7 +87,7 @@ def qq_figure(diagnosis: Diagnosis) -> go.Figure:
     if ends.size:
         diagonal = np.linspace(ends.min(), ends.max(), 50).tolist()
         _guide(figure, diagonal, diagonal, "Gaussian")
-    return figure.update_yaxes(type="log")
+    return figure.update_yaxes(_LOG)
 
 
 def tail_figure(diagnosis: Diagnosis) -> go.Figure:
@@ -94,7 +97,7 @@ def tail_figure(diagnosis: Diagnosis) -> go.Figure:
         figure.add_scatter(x=curve.observed, y=curve.beyond, mode="markers", **style)
     largest = diagnosis.curves[diagnosis.counts.argmax()]
     _guide(figure, largest.gaussian.tolist(), largest.beyond.tolist(), "Gaussian")
-    return figure.update_xaxes(type="log").update_yaxes(type="log", exponentformat="power")
+    return figure.update_xaxes(_LOG).update_yaxes(_LOG, exponentformat="power")
 
 
 def gaps_figure(verdict: Verdict, key: str) -> go.Figure:
@@ -125,7 +128,7 @@ def gaps_figure(verdict: Verdict, key: str) -> go.Figure:
 
 def curve_figures(comparison: Comparison, names: Sequence[str]) -> list[go.Figure]:
     """Precision-recall, ROC and reliability, for the class of interest against the rest."""
-    marker, colour = comparison.marker(), class_colour(comparison.positive)
+    marker = comparison.marker()
     pr = _figure("Precision and recall", "Recall", "Precision")
     roc = _figure("ROC", "False alarm rate", "Recall")
     honest = _figure("Reliability", "Stated probability", "Observed share")
@@ -133,6 +136,7 @@ def curve_figures(comparison: Comparison, names: Sequence[str]) -> list[go.Figur
         odds = comparison.predictions(name).odds
         curve, bins = ranking_curve(marker.truth, odds), reliability(marker.truth, expit(odds))
         area = comparison.results[name].measures["pr_auc"].value
+        colour = _MODEL_COLOURS[position % len(_MODEL_COLOURS)]
         line = {"color": colour, "dash": line_dash(position), "width": 1.8}
         pr.add_scatter(x=curve.recall, y=curve.precision, line=line, name=f"{name}: {area:.3f}")
         roc.add_scatter(

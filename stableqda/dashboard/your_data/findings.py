@@ -1,6 +1,5 @@
 """The tabs that show what was found: comparison, diagnosis, curves and errors."""
 
-import pandas as pd
 import streamlit as st
 
 from stableqda.analysis import Verdict, display
@@ -16,28 +15,17 @@ from stableqda.dashboard.your_data.parts import (
     pick_model,
     usual_models,
 )
+from stableqda.dashboard.your_data.ranking import HIGHLIGHT, ranking_html
 from stableqda.dashboard.your_data.session import Work
 
 MOST_CURVES = 5
 MOST_ROWS_SHOWN = 500
-_STANDINGS = {
-    "best": "background-color: rgba(99,102,241,0.22)",
-    "same as best": "background-color: rgba(99,102,241,0.22)",
-    "within chance": "background-color: rgba(99,102,241,0.09)",
-    "to come": "color: #8b8f99",
-}
 
 
 def show_comparison(work: Work, verdict: Verdict) -> None:
     comparison = work.study.comparison
-    table = display.comparison_table(comparison, verdict)
-    styled = table.style.apply(_by_standing, axis=1)
-    grid(styled, len(table), column_config={"Model": st.column_config.Column(pinned=True)})
-    st.caption(
-        f"Gap is a model's {METRICS[verdict.metric].phrase} less the best row's. {display.INTERVALS}"
-    )
-    remarks = display.remarks(table)
-    st.caption("  \n".join(markdown_text(remark) for remark in remarks))
+    st.html(ranking_html(display.comparison_table(comparison, verdict)))
+    st.caption(display.INTERVALS)
     key = st.segmented_control(
         "Paired intervals for",
         list(METRICS),
@@ -46,12 +34,8 @@ def show_comparison(work: Work, verdict: Verdict) -> None:
         format_func=lambda key: METRICS[key].name,
     )
     chart(figures.gaps_figure(verdict, key or verdict.metric), "gaps")
-    st.markdown("**Tail recall**: the share classified correctly of each class's farthest 10%.")
+    st.markdown(display.TAIL_RECALL)
     grid(display.tail_recall_table(comparison, finished(verdict)))
-
-
-def _by_standing(line: pd.Series) -> list[str]:
-    return [_STANDINGS.get(line["Standing"], "")] * len(line)
 
 
 def show_diagnosis(work: Work, verdict: Verdict | None) -> None:
@@ -79,7 +63,7 @@ def show_diagnosis(work: Work, verdict: Verdict | None) -> None:
 
 
 def _if_yours(cell: str) -> str:
-    return _STANDINGS["best"] if cell.endswith("yours") else ""
+    return f"background-color: {HIGHLIGHT}" if cell.endswith("yours") else ""
 
 
 def _say_if_classes_are_hidden(work: Work) -> None:

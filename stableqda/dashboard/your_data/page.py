@@ -9,7 +9,7 @@ from stableqda.dashboard.text import markdown_text
 from stableqda.dashboard.your_data import findings
 from stableqda.dashboard.your_data.choices import choose_settings, column_notices, show_notes
 from stableqda.dashboard.your_data.plane import show_plane
-from stableqda.dashboard.your_data.session import Work, current_work, drop_work, show_progress
+from stableqda.dashboard.your_data.session import Work, current_work, show_progress, stop_work
 from stableqda.dashboard.your_data.take_away import show_take_away
 from stableqda.dashboard.your_data.what_if import show_what_if
 from stableqda.errors import InputError
@@ -26,12 +26,11 @@ _TABS = {
     "Take away": show_take_away,
 }
 _STYLE = """<style>
-.st-key-answer { gap: 0.4rem; }
-.st-key-answer h3 { font-size: 1.3rem; padding: 0 0 0.9rem; }
-.st-key-answer p { font-size: 0.92rem; margin-bottom: 0.35rem; }
-.st-key-answer [data-testid="stMarkdownContainer"] { margin-bottom: -0.35rem; }
-.st-key-answer [data-testid="stHeading"] [data-testid="stMarkdownContainer"] { margin-bottom: -0.9rem; }
-.st-key-choices { gap: 0.6rem; }
+.st-key-choices, .st-key-answer { gap: 0.6rem; }
+.st-key-answer [data-testid="stHeading"] { margin-bottom: -0.5rem; }
+.st-key-answer h3 { font-size: 1.3rem; padding: 0 0 1.2rem; }
+.st-key-answer p { font-size: 0.9rem; line-height: 1.45; }
+.st-key-answer p:not(:last-child) { margin-bottom: 0.3rem; }
 </style>"""
 
 
@@ -41,7 +40,7 @@ def show() -> None:
     with side.container(key="choices"):
         loaded = choose_table(FIRST_SET, compact=True)
         if loaded is None:
-            drop_work()
+            stop_work(loaded)
             return
         try:
             settings, choice = choose_settings(loaded)
@@ -53,7 +52,7 @@ def show() -> None:
                 show_notes(warnings[MOST_WARNINGS:])
             work = current_work(loaded, settings)
         except InputError as error:
-            drop_work()
+            stop_work(loaded)
             main.error(markdown_text(error))
             return
     with main:
@@ -77,7 +76,7 @@ def _show_work(work: Work, notices: list[str]) -> None:
             st.error(markdown_text(error))
         _show_answer(work, verdict, finished=seen[2])
         if not seen[2]:
-            show_progress(job, state, seen)
+            show_progress(job, state, seen, "The answer may still change. " * bool(verdict))
     tabs = st.tabs(list(_TABS), key="your_data_tab", on_change="rerun")
     for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
         if not tab.open:
@@ -96,9 +95,7 @@ def _show_answer(work: Work, verdict: Verdict | None, finished: bool) -> None:
     if work.job.error:
         st.error(markdown_text(work.job.error))
     if verdict:
-        st.subheader(
-            markdown_text(("" if finished else "So far: ") + verdict.headline), anchor=False
-        )
+        st.subheader(markdown_text(verdict.headline), anchor=False)
         lines["How sure"] = f"{verdict.certainty} {verdict.advice}"
     elif not finished:
         st.subheader("Comparing the models…", anchor=False)

@@ -33,13 +33,16 @@ def download_csv(label: str, file_name: str, build: Callable[[], pd.DataFrame]) 
     download(label, file_name, lambda: to_csv(build()))
 
 
-def pick_model(label: str, key: str, options: list[str], otherwise: str) -> str:
-    """Until the visitor picks one, the choice follows the results as they come in."""
-    shown = [otherwise, *(name for name in options if name != otherwise)]
+def pick_model(
+    label: str, key: str, options: list[str], otherwise: str, follow: bool = True
+) -> str:
+    """Until the visitor picks one, the choice can `follow` the results as they come in."""
     picks = st.session_state.setdefault("your_data_picks", {})
     st.session_state[key] = picks[key] if picks.get(key) in options else otherwise
+    if not follow:
+        picks[key] = st.session_state[key]
     return st.selectbox(
-        label, shown, key=key, on_change=lambda: picks.update({key: st.session_state[key]})
+        label, options, key=key, on_change=lambda: picks.update({key: st.session_state[key]})
     )
 
 

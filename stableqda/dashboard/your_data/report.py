@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 from stableqda.analysis import Study, display, judge
 from stableqda.dashboard.your_data import figures
 from stableqda.dashboard.your_data.parts import finished, usual_models
+from stableqda.dashboard.your_data.ranking import ranking_html
 
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -47,15 +48,15 @@ def html_report(study: Study, name: str, notices: Sequence[str] = ()) -> str:
         _text(display.setting_sentence(study), f"Features: {', '.join(study.data.features)}."),
         _text(*study.table.notes, *notices, *study.notes),
         "<h2>Comparison</h2>",
-        _table(table.drop(columns="Remark")),
-        _text(display.INTERVALS, *display.remarks(table)),
+        ranking_html(table),
+        _text(display.INTERVALS),
         _charts(figures.gaps_figure(verdict, verdict.metric)),
         f"<h2>Curves for {escape(study.positive)} against the rest</h2>",
         _charts(*figures.curve_figures(comparison, shown)),
         "<h2>Errors</h2>",
         _charts(*(figures.confusion_figure(comparison, each) for each in shown)),
         _charts(figures.bands_figure(comparison, shown)),
-        _text("Tail recall: the share classified correctly of each class's farthest 10%."),
+        _text(display.TAIL_RECALL),
         _table(display.tail_recall_table(comparison, finished(verdict))),
         "<h2>Diagnosis</h2>",
         _table(display.class_table(study)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from threading import Lock
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -17,7 +17,11 @@ from stableqda.dashboard.your_data.job import Job, Steps
 
 _STATE = "your_data"
 POLL_SECONDS = 0.5
+MOST_PUBLIC = 12
 Kept = TypeVar("Kept")
+
+_public: dict[tuple[str, Settings], tuple[Study, Job]] = {}
+_public_lock = Lock()
 
 
 @dataclass
@@ -41,7 +45,12 @@ class Work:
     def set_trial(self, comparison: Comparison | None) -> None:
         if self.trial:
             self.trial[1].leave(visitor())
-        self.trial = comparison and (comparison, _job(comparison.steps, self.study))
+        self.trial = (comparison, _job(comparison.steps, self.study)) if comparison else None
+
+    def pause(self) -> None:
+        self.job.leave(visitor())
+        if self.trial:
+            self.trial[1].leave(visitor())
 
     def key(self, name: str) -> str:
         """For a widget whose options depend on the table, the label and the features."""
@@ -57,23 +66,24 @@ def current_work(loaded: LoadedTable, settings: Settings) -> Work:
     """The visitor's work for these settings, running. Work for other settings is stopped."""
     work: Work | None = st.session_state.get(_STATE)
     if work is None or work.loaded is not loaded or work.study.settings != settings:
-        previous = work.study if work and work.loaded is loaded else None
-        drop_work()
-        study, job = (
-            _public(loaded, settings) if loaded.bundled else _new(loaded, settings, previous)
-        )
+        work = stop_work(loaded)
+        study, job = _begin(loaded, settings, work.study if work else None)
         work = st.session_state[_STATE] = Work(loaded, study, job)
     work.job.watch(visitor())
     return work
 
 
-def drop_work() -> None:
-    if work := st.session_state.pop(_STATE, None):
-        work.job.leave(visitor())
-        work.set_trial(None)
+def stop_work(loaded: LoadedTable | None) -> Work | None:
+    """Work on this table is kept, so that undoing a mistaken choice loses nothing."""
+    work: Work | None = st.session_state.get(_STATE)
+    if work:
+        work.pause()
+        if work.loaded is not loaded:
+            del st.session_state[_STATE]
+    return st.session_state.get(_STATE)
 
 
-def show_progress(job: Job, state: Callable[[], object], seen: object) -> None:
+def show_progress(job: Job, state: Callable[[], object], seen: object, caveat: str = "") -> None:
     """A progress bar that redraws the page when `state()` is no longer what the page shows."""
 
     @st.fragment(run_every=POLL_SECONDS)
@@ -82,20 +92,25 @@ def show_progress(job: Job, state: Callable[[], object], seen: object) -> None:
         if state() != seen:
             st.rerun()
         share, what = job.progress
-        st.progress(share, f"Working on {what}")
+        st.progress(share, f"{caveat}Working on {what}.")
 
     bar()
 
 
-def _new(loaded: LoadedTable, settings: Settings, previous: Study | None) -> tuple[Study, Job]:
-    study = Study(loaded.table, settings, previous)
-    return study, _job(study.steps, study)
+def _begin(loaded: LoadedTable, settings: Settings, previous: Study | None) -> tuple[Study, Job]:
+    def new() -> tuple[Study, Job]:
+        study = Study(loaded.table, settings, previous)
+        return study, _job(study.steps, study)
 
-
-@lru_cache(maxsize=12)
-def _public(loaded: LoadedTable, settings: Settings) -> tuple[Study, Job]:
-    """Bundled data is public, so a whole room that opens the same set shares one computation."""
-    return _new(loaded, settings, None)
+    if not loaded.bundled:
+        return new()
+    # Bundled data is public, so a whole room that opens the same set shares one computation.
+    with _public_lock:
+        key = (loaded.bundled, settings)
+        begun = _public[key] = _public.pop(key, None) or new()
+        if len(_public) > MOST_PUBLIC:
+            del _public[next(iter(_public))]
+        return begun
 
 
 def _job(steps: Steps, study: Study) -> Job:

@@ -38,7 +38,9 @@ def show_what_if(work: Work, verdict: Verdict) -> None:
     with controls.container(gap="xsmall"):
         names = finished(verdict)
         adjustable = [n for n in names if isinstance(comparison.entries[n].model, Spec)]
-        name = pick_model("Start from", work.key("what_if"), names, (adjustable or names)[0])
+        name = pick_model(
+            "Start from", work.key("what_if"), names, (adjustable or names)[0], follow=False
+        )
         rule = _choose_alerts(work)
         plan = _choose_columns(work)
         entry = Entry(WHAT_IF, _choose_model(work, name), _choose_priors(work))
