@@ -1,20 +1,27 @@
 """Run the poster's claims at their stated settings, on all cores, and print the verdicts."""
 
 import argparse
+from dataclasses import replace
 
+from stableqda.errors import InputError
 from stableqda.evidence import CLAIMS
 from stableqda.evidence.report import verdict_report
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m stableqda.evidence", description=__doc__)
     parser.add_argument("--claim", action="append", choices=CLAIMS, help="default: all of them")
     parser.add_argument("--jobs", type=int, default=-1, help="default: one for each core")
-    arguments = parser.parse_args()
-    for claim in map(CLAIMS.__getitem__, arguments.claim or CLAIMS):
-        print(
-            verdict_report(claim.title, claim.judge(claim.run(n_jobs=arguments.jobs))), flush=True
-        )
+    parser.add_argument("--first-seed", type=int, default=0, help="to try other samples")
+    options = parser.parse_args(arguments)
+    try:
+        for claim in map(CLAIMS.__getitem__, options.claim or CLAIMS):
+            results = claim.run(
+                replace(claim.defaults, first_seed=options.first_seed), options.jobs
+            )
+            print(verdict_report(claim.title, claim.judge(results)), flush=True)
+    except InputError as error:
+        parser.error(str(error))
 
 
 if __name__ == "__main__":

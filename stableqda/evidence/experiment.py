@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from joblib import Parallel, delayed
 
+from stableqda.blocks import serial_blas
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.verdicts import Verdict
 
@@ -22,18 +23,23 @@ class Trial(NamedTuple):
     function: Callable[..., list[dict]]
     arguments: tuple[Hashable, ...]
 
-    def __call__(self) -> list[dict]:
-        return self.function(*self.arguments)
+    def run(self) -> list[dict]:
+        with serial_blas:
+            return self.function(*self.arguments)
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`rounds` lists the trials seed by seed (or set by set). `judge` needs two whole rounds."""
+    """`says`, `method` and `data` put the claim, the experiment and its rows in words.
+
+    `rounds` lists the trials seed by seed, or set by set. `judge` takes whole rounds.
+    """
 
     key: str
     title: str
     says: str
     method: Callable[[Settings], str]
+    data: Callable[[Settings], str]
     rounds: Callable[[Settings], list[list[Trial]]]
     judge: Callable[[pd.DataFrame], Verdict]
     adjustable: tuple[str, ...]
@@ -52,7 +58,7 @@ def seed_rounds(
 
 
 def run_trials(trials: Iterable[Trial], n_jobs: int | None = None) -> pd.DataFrame:
-    return tidy(Parallel(n_jobs)(delayed(trial.function)(*trial.arguments) for trial in trials))
+    return tidy(Parallel(n_jobs)(delayed(trial.run)() for trial in trials))
 
 
 def tidy(outcomes: Iterable[list[dict]]) -> pd.DataFrame:

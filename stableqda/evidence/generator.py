@@ -52,11 +52,11 @@ def describe(settings: Settings, varied: tuple[str, ...] = ()) -> str:
     facts = ", ".join(text for name, text in optional.items() if name not in varied)
     return (
         f"Two equally common, elliptical stable classes: {settings.features} features, {facts}. "
-        f"Their scatters are multiples of one matrix, in which features i and j have correlation "
-        f"{settings.correlation:g}^|i − j|, and their centres are {settings.separation:g} apart "
+        "Their scatters are multiples of one matrix, in which features k places apart have "
+        f"correlation {settings.correlation:g}ᵏ. Their centres are {settings.separation:g} apart "
         f"in its Mahalanobis distance. Each of {settings.seeds} seeds draws new training rows, and "
         f"{2 * TEST_ROWS:,} clean test rows on which every model is scored. Columns are not "
-        "rescaled, as in the poster's formulas."
+        "rescaled, since the poster's formulas are in raw units."
     )
 
 

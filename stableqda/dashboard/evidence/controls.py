@@ -1,21 +1,23 @@
 """The controls of an experiment. Each writes to the address, and is read back from it."""
 
 from dataclasses import replace
+from math import ceil
 
 import streamlit as st
 
 from stableqda.dashboard.evidence.links import write_link
+from stableqda.dashboard.text import markdown_text
 from stableqda.evidence import Settings
 from stableqda.evidence.experiment import Claim
 from stableqda.evidence.settings import OPTIONS, RANGES
 
 _LABELS = {
     "alpha": "Tail index of the data",
-    "log10_ratio": "Determinant ratio",
+    "log10_ratio": "Determinant ratio, as a power of ten",
     "features": "Features",
     "rows": "Training rows a class",
     "separation": "Distance between centres",
-    "correlation": "Correlation of neighbouring features",
+    "correlation": "Correlation of neighbours",
     "contamination": "Share contaminated",
     "reach": "Reach of the outliers",
     "outliers": "Kind of outliers",
@@ -23,17 +25,22 @@ _LABELS = {
     "first_seed": "First seed",
     "sets": "Data sets",
 }
-_FORMATS = {"log10_ratio": "10^%.1f", "contamination": "percent", "reach": "%.0f"}
+_FORMATS = {"log10_ratio": "%.1f", "contamination": "percent", "reach": "%.0f"}
 _OPTION_NAMES = {"fields": "Finance, networks and astronomy", "all": "All the bundled sets"}
-_COLUMNS = 3
+_COLUMNS, _MOST_ROWS = 4, 3
 
 
 def show_controls(claim: Claim, settings: Settings) -> None:
-    for start in range(0, len(claim.adjustable), _COLUMNS):
-        names = claim.adjustable[start : start + _COLUMNS]
-        for column, name in zip(st.columns(_COLUMNS, gap="medium"), names, strict=False):
-            with column:
+    rows = ceil(len(claim.adjustable) / _COLUMNS)
+    for number, column in enumerate(st.columns(_COLUMNS, gap="medium")):
+        names = claim.adjustable[number * rows : (number + 1) * rows]
+        with column:
+            for name in names:
                 _control(claim, settings, name)
+            # Or another claim's spare controls would linger while this one is computed.
+            for _ in range(_MOST_ROWS - len(names)):
+                st.empty()
+    st.markdown(f":small[{markdown_text(claim.data(settings))}]")
     stated = settings == claim.defaults
     st.button(
         "These are the stated settings" if stated else "Back to the stated settings",

@@ -26,7 +26,7 @@ def error_curves(
     if minus:
         errors = errors.sub(errors[minus], axis=0)
     traces = [trace for name in shown for trace in _banded(name, intervals(errors[name]))]
-    title = f"Error less that of “{minus}”, in points" if minus else "Test error"
+    title = f"Points of error above<br>{minus}" if minus else "Test error"
     return looks.figure(
         traces,
         xaxis={**_AXES[x], "tickvals": results[x].unique()},

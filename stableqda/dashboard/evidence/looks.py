@@ -42,8 +42,8 @@ def line(method: str) -> dict[str, object]:
 
 def figure(traces: list[go.Scatter | go.Heatmap], **layout: object) -> go.Figure:
     """With no zoom, so that a finger on the chart scrolls the page."""
-    chart = go.Figure(traces, {"height": HEIGHT, "margin": {"l": 0, "r": 8, "t": 8, "b": 0}})
-    legend = {"orientation": "h", "y": 1.01, "yanchor": "bottom", "itemwidth": 45}
+    chart = go.Figure(traces, {"height": HEIGHT, "margin": {"l": 0, "r": 24, "t": 8, "b": 0}})
+    legend = {"orientation": "h", "y": 1.01, "yanchor": "bottom", "itemwidth": 40}
     return chart.update_layout(dragmode=False, legend=legend).update_layout(layout)
 
 

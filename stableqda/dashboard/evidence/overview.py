@@ -32,7 +32,7 @@ def show_overview() -> None:
             findings[claim.key] = finding.empty()
             _show_finding(claim, findings[claim.key])
         name, says, finding = _row("images")
-        name.markdown("**Image features**")
+        name.markdown(":small[:material/terminal: **Image features**]")
         says.markdown(
             ":small[A network's frozen image features are heavy-tailed, and on them a generative "
             "classifier needs fewer examples than a logistic probe.]"
@@ -41,7 +41,7 @@ def show_overview() -> None:
             ":small[Needs PyTorch, so it runs outside the dashboard: "
             "`python -m benchmarks.image_features`. Results are in `docs/evidence.md`.]"
         )
-    st.caption(f"The claims are paraphrased from {CREDIT}. Each verdict is computed here.")
+    st.caption(f"The claims are paraphrased from {CREDIT}.")
     if pressed:
         # The quickest first, so that the list starts to fill at once.
         runs = [Run(claim, claim.defaults) for claim in waiting]
@@ -53,7 +53,7 @@ def show_overview() -> None:
 
 
 def _row(key: str) -> list[DeltaGenerator]:
-    return st.container(key=f"claim-{key}").columns([2, 6, 5], vertical_alignment="center")
+    return st.container(key=f"claim-row-{key}").columns([2, 6, 5], vertical_alignment="center")
 
 
 def _show_finding(claim: Claim, place: DeltaGenerator) -> None:

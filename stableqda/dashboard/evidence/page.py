@@ -11,10 +11,13 @@ from stableqda.evidence import CLAIMS
 _OVERVIEW = "All claims"
 _STYLE = f"""<style>
 .st-key-evidence-chart {{ min-height: {HEIGHT}px; }}
-.st-key-verdict p {{ margin-bottom: 0.6rem; line-height: 1.35; }}
-[class*="st-key-claim-"] {{ border-top: 1px solid rgba(128, 128, 128, 0.25); padding: 0.55rem 0; }}
-[class*="st-key-claim-"] p {{ line-height: 1.3; }}
-[class*="st-key-claim-"] [data-testid="stHorizontalBlock"] {{ row-gap: 0.3rem; }}
+.st-key-evidence-chart :is(.textpoint text, .bartext) {{ fill: currentColor !important; }}
+.st-key-evidence-status {{ min-height: 2.75rem; }}
+.st-key-claim-text h3 {{ padding-top: 0.25rem; }}
+.st-key-claim-text p {{ margin-bottom: 0.6rem; line-height: 1.35; }}
+[class*="st-key-claim-row-"] {{ border-top: 1px solid #80808040; padding: 0.45rem 0; }}
+[class*="st-key-claim-row-"] p {{ line-height: 1.3; }}
+[class*="st-key-claim-row-"] [data-testid="stHorizontalBlock"] {{ row-gap: 0.3rem; }}
 </style>"""
 
 
@@ -31,12 +34,16 @@ def show() -> None:
         on_change=_open_chosen,
         label_visibility="collapsed",
     )
-    for problem in problems:
-        st.warning(problem)
+    # What a run does not overwrite stays on screen until it ends, so each part has its own place.
+    warning, overview, section = st.empty(), st.empty(), st.empty()
+    if problems:
+        warning.warning(" ".join(problems))
     if claim:
-        show_section(claim, settings)
+        with section.container():
+            show_section(claim, settings)
     else:
-        show_overview()
+        with overview.container():
+            show_overview()
 
 
 def _open_chosen() -> None:

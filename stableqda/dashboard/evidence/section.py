@@ -22,29 +22,37 @@ SECONDS_BETWEEN_DRAWINGS = (1, 1.5, 2, 3, 4, 6)
 
 def show_section(claim: Claim, settings: Settings) -> None:
     words, picture = st.columns([2, 3], gap="medium")
-    with words:
+    with words.container(key="claim-text"):
         st.subheader(claim.title, anchor=False)
-        st.markdown(f"**The poster says:** {claim.says}")
-        verdict = st.container(key="verdict").empty()
+        st.markdown(
+            f"**The poster says:** {claim.says}\n\n"
+            f":small[**The experiment.** {markdown_text(claim.method(settings))}]"
+        )
+        verdict = st.empty()
     with picture:
         views = VIEWS[claim.key]
+        switch, status = st.columns([3, 2], vertical_alignment="center")
         name = next(iter(views.charts))
         if len(views.charts) > 1:
-            name = st.segmented_control(
+            name = switch.segmented_control(
                 "Chart",
                 list(views.charts),
                 default=name,
                 required=True,
                 label_visibility="collapsed",
             )
+        else:
+            switch.markdown(f"**{name}**")
+        status = status.container(horizontal_alignment="right", key="evidence-status").empty()
         chart = st.container(key="evidence-chart").empty()
         st.caption(views.caption)
-        status = st.empty()
     with st.container(border=True):
-        st.markdown(f"**The experiment.** {markdown_text(claim.method(settings))}")
+        st.markdown("**Change the experiment**")
         show_controls(claim, settings)
-    st.caption(f"{RULES} The poster does not give its generator in full, so this one is ours.")
-    st.caption(f"The claim is paraphrased from {CREDIT}.")
+    st.caption(
+        f"{RULES}\n\nThe claim is paraphrased from {CREDIT}. The poster does not give its "
+        "generator in full, so the one here is ours."
+    )
     try:
         _follow(Run(claim, settings), views.charts[name], chart, verdict, status)
     except InputError as error:
@@ -69,7 +77,7 @@ def _follow(
             drawn, due = len(run.outcomes), monotonic() + next(pauses, SECONDS_BETWEEN_DRAWINGS[-1])
     show()
     status.download_button(
-        "Download the results as CSV",
+        "Download CSV",
         lambda: to_csv(run.results()),
         f"{run.claim.key}.csv",
         "text/csv",

@@ -43,7 +43,7 @@ VIEWS = {
             ),
         },
         "Each cell names the lowest error, and its lead over the next in points, with a 95% "
-        "interval over seeds. A pale cell has no clear winner.",
+        "interval over seeds. A faint cell has no clear winner.",
     ),
     likelihood_first.CLAIM.key: Views(
         {
@@ -74,7 +74,11 @@ VIEWS = {
         }
     ),
     contamination.CLAIM.key: Views(
-        {"Error": _curves("contamination", GAUSSIAN, STANDARD, ROBUST, RULE, EXACT, BAYES)}
+        {
+            "Error on clean test rows": _curves(
+                "contamination", GAUSSIAN, STANDARD, ROBUST, RULE, EXACT, BAYES
+            )
+        }
     ),
     calibration.CLAIM.key: Views(
         {
@@ -87,6 +91,6 @@ VIEWS = {
     real_data.CLAIM.key: Views(
         {METRICS[key].name: partial(set_panels, metric=key) for key in real_data.JUDGED_METRICS},
         "★ marks the rule's pick. A whisker is the 95% interval of the difference from Gaussian "
-        "QDA: the difference is clear if it misses the end of that bar.",
+        "QDA, or its stand-in: the difference is clear if it misses the end of that bar.",
     ),
 }

@@ -25,7 +25,7 @@ _found: dict[str, Verdict] = {}
 
 @lru_cache(maxsize=REMEMBERED_TRIALS)
 def _started(trial: Trial) -> Future[list[dict]]:
-    return _thread.submit(trial)
+    return _thread.submit(trial.run)
 
 
 def found(claim: Claim) -> Verdict | None:

@@ -85,9 +85,9 @@ CLAIM = Claim(
     ),
     method=lambda settings: (
         f"Test rows go into {BINS} bins by their stated probability of the wider class. The "
-        "calibration error is the mean gap, over rows, between a bin's stated and true share. "
-        + describe(settings)
+        "calibration error is the mean gap, over rows, between a bin's stated and true share."
     ),
+    data=describe,
     rounds=lambda settings: seed_rounds(trial, settings),
     judge=judge,
     adjustable=("alpha", "log10_ratio", "rows", *GENERATOR),

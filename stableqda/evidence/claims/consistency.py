@@ -65,9 +65,9 @@ CLAIM = Claim(
     ),
     method=lambda settings: (
         f"Each method is trained on {SIZES[0]} to {SIZES[-1]:,} rows a class. No experiment can "
-        "prove a limit, but a curve that levels off above the Bayes rate speaks against one. "
-        + describe(settings, ("rows",))
+        "prove a limit, but a curve that levels off above the Bayes rate speaks against one."
     ),
+    data=lambda settings: describe(settings, ("rows",)),
     rounds=lambda settings: seed_rounds(trial, settings, SIZES),
     judge=judge,
     adjustable=("alpha", "log10_ratio", *GENERATOR),

@@ -42,7 +42,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     loss = spoilt - clean
     checks = (
         Check(
-            f"At {most:g}% contamination, Gaussian QDA loses about {QUOTED_LOSS:g} points.",
+            f"At {most:g}% contamination, Gaussian QDA loses about {QUOTED_LOSS:g} points or more.",
             f"Its error changes by {with_interval(loss[GAUSSIAN])}.",
             size_outcome(interval(loss[GAUSSIAN]), QUOTED_LOSS),
         ),
@@ -76,9 +76,9 @@ CLAIM = Claim(
     ),
     method=lambda settings: (
         f"Up to {settings.contamination:.0%} of each class's training rows are replaced by "
-        f"{describe_outliers(settings)}. The poster does not say what its outliers are. "
-        + describe(settings)
+        f"{describe_outliers(settings)}. The poster does not say what its outliers are."
     ),
+    data=describe,
     rounds=rounds,
     judge=judge,
     adjustable=("contamination", "outliers", "reach", "alpha", "log10_ratio", "rows", *GENERATOR),

@@ -65,7 +65,7 @@ def judge(results: pd.DataFrame) -> Verdict:
             "tail indices",
         ),
         Check(
-            f"Mean accuracy is about {QUOTED_GAIN:g}% above Gaussian QDA's.",
+            f"Mean accuracy is above Gaussian QDA's by about {QUOTED_GAIN:g}% or more.",
             f"It is above by {with_interval(relative, '%')}, or {points.mean():.1f} points.",
             size_outcome(interval(relative), QUOTED_GAIN),
         ),
@@ -91,9 +91,9 @@ CLAIM = Claim(
     ),
     method=lambda settings: (
         "The poster's Stable-QDA, with the estimator that its rule picks, gets a fixed, the true, "
-        "a fitted and a per-class tail index, on data whose true index runs from 1 to 2. "
-        + describe(settings, ("alpha",))
+        "a fitted and a per-class tail index, on data whose true index runs from 1 to 2."
     ),
+    data=lambda settings: describe(settings, ("alpha",)),
     rounds=lambda settings: seed_rounds(trial, settings, ALPHAS),
     judge=judge,
     adjustable=("log10_ratio", "rows", *GENERATOR),

@@ -73,8 +73,9 @@ CLAIM = Claim(
     method=lambda settings: (
         "From Gaussian QDA we change the likelihood (Stable-QDA, standard), the estimator "
         "(Gaussian, robust), or both (Stable-QDA, robust), at the tail indices that the poster "
-        "calls heavy or moderate. " + describe(settings, ("alpha",))
+        "calls heavy or moderate."
     ),
+    data=lambda settings: describe(settings, ("alpha",)),
     rounds=lambda settings: seed_rounds(trial, settings, ALPHAS),
     judge=judge,
     adjustable=("log10_ratio", "rows", *GENERATOR),

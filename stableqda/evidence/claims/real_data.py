@@ -91,7 +91,7 @@ def judge(results: pd.DataFrame) -> Verdict:
             f"The error is clearly lower than Gaussian QDA's, by {QUOTED_REDUCTION}% or more.",
             (reduction >= QUOTED_REDUCTION) & (error["low"] > 0),
             "sets",
-            f"Reductions run from {reduction.min():.0f}% to {reduction.max():.0f}%.",
+            f"The error changes by {-reduction.max():+.0f}% to {-reduction.min():+.0f}%.",
         ),
         check_cases("PR-AUC is higher.", pr_auc["gain"] > 0, "sets"),
         check_cases("Tail recall, as a mean over classes, is higher.", tail["gain"] > 0, "sets"),
@@ -109,8 +109,8 @@ def judge(results: pd.DataFrame) -> Verdict:
     )
     if stood_in := (error["baseline"] == STAND_IN).sum():
         remark += (
-            f" On {stood_in}, Gaussian QDA cannot be fitted, and the Gaussian likelihood with the "
-            "standard estimator stands in."
+            f" On {stood_in} of them Gaussian QDA cannot be fitted, so the Gaussian likelihood "
+            "with the standard estimator stands in."
         )
     summary = (
         f"Clearly fewer errors on {(error['low'] > 0).sum()} of {len(error)} sets, and clearly "
@@ -131,6 +131,10 @@ CLAIM = Claim(
         "own: stratified, or in time order for a time series. Columns are rescaled. The first "
         "three tests give Stable-QDA whichever of its two estimators turns out to have the lower "
         "error. PR-AUC is that of the rarest class. Intervals are paired over the held-out rows."
+    ),
+    data=lambda settings: " ".join(
+        f"{each.title}: {each.creators}."
+        for each in map(BUNDLED.__getitem__, bundled_keys(settings))
     ),
     rounds=lambda settings: [
         [Trial(trial, (key, settings.first_seed))] for key in bundled_keys(settings)

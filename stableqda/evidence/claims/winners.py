@@ -48,7 +48,8 @@ def leaders(results: pd.DataFrame, contenders: Sequence[str]) -> pd.DataFrame:
 
 
 def judge(results: pd.DataFrame) -> Verdict:
-    errors = by_method(results, "alpha", "log10_ratio").groupby(["alpha", "log10_ratio"]).mean()
+    by_seed = by_method(results, "alpha", "log10_ratio")
+    errors = by_seed.groupby(["alpha", "log10_ratio"]).mean()
     alpha = errors.index.get_level_values("alpha")
     on_top = errors.le(errors[CONTENDERS].min(axis=1) + TIE, axis=0)
     says_robust = pd.Series(
@@ -56,6 +57,9 @@ def judge(results: pd.DataFrame) -> Verdict:
     )
     picked = errors[ROBUST].where(says_robust, errors[STANDARD])
     pick_is_right = picked <= errors[[STANDARD, ROBUST]].min(axis=1) + TIE
+    moderate = (alpha >= 1.5) & (alpha <= 1.8) & ~says_robust
+    # One far training row can ruin the standard estimator, and so decide a mean over seeds.
+    standard_wins = (by_seed[STANDARD] < by_seed[ROBUST]).groupby(["alpha", "log10_ratio"]).mean()
     checks = (
         check_cases(
             "Below a tail index of 1.5, robust estimators are best.",
@@ -64,8 +68,9 @@ def judge(results: pd.DataFrame) -> Verdict:
         ),
         check_cases(
             "From 1.5 to 1.8, standard beats robust where the rule says so.",
-            pick_is_right[(alpha >= 1.5) & (alpha <= 1.8) & ~says_robust],
+            pick_is_right[moderate],
             "cells",
+            f"Sample by sample, it does so {standard_wins[moderate].mean():.0%} of the time.",
         ),
         check_cases(
             "Above 1.8, Gaussian QDA is as good as any.", on_top[GAUSSIAN][alpha > 1.8], "cells"
@@ -95,9 +100,9 @@ CLAIM = Claim(
     method=lambda settings: (
         f"Gaussian QDA and the poster's two Stable-QDAs meet in each of "
         f"{len(ALPHAS) * len(LOG10_RATIOS)} cells. A method within {TIE:g} points of the best "
-        "counts as best. The rule is drawn and judged at each cell's true index and ratio. "
-        + describe(settings, ("alpha", "log10_ratio"))
+        "counts as best. The rule is drawn and judged at each cell's true index and ratio."
     ),
+    data=lambda settings: describe(settings, ("alpha", "log10_ratio")),
     rounds=lambda settings: seed_rounds(trial, settings, ALPHAS, LOG10_RATIOS),
     judge=judge,
     adjustable=("rows", *GENERATOR),
