@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from stableqda.bundled import BUNDLED, load_bundled
 from stableqda.dashboard.text import markdown_text
@@ -18,6 +20,7 @@ from stableqda.tables.source import ENCODINGS
 _STATE = "table_source"
 _UPLOAD = "upload"
 _GUESS = "Guess"
+_MORE_ENCODINGS = ("UTF-16-LE", "Windows-1250", "Windows-1251", "MacRoman", "Shift-JIS", "GB18030")
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 60
 
 
@@ -110,6 +113,10 @@ def _receive(source: _Source, upload: Any) -> None:
     if upload is not None:
         source.uploads += 1  # a fresh uploader, and fresh overrides
         _read(source, _File(upload.name, upload.getvalue()))
+        # Streamlit would hold every upload until the session ends, even a forgotten one.
+        context = get_script_run_ctx()
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
 
 
 def _read(source: _Source, file: _File) -> None:
@@ -198,9 +205,6 @@ def _show_overrides(source: _Source, file: _File, reading: Reading | None) -> No
             args=(source, file, option, key),
             width=210,
         )
-
-
-_MORE_ENCODINGS = ("UTF-16-LE", "Windows-1250", "Windows-1251", "MacRoman", "Shift-JIS", "GB18030")
 
 
 def _override(source: _Source, file: _File, option: str, key: str) -> None:

@@ -70,7 +70,8 @@ def parse_body(
         with ThreadPoolExecutor(pa.cpu_count()) as pool:
             blocks += pool.map(parse, spans)
 
-    line, lines, ragged = layout.first_line, [], {}
+    line, lines = layout.first_line, []
+    ragged: dict[int, str] = {}
     for block in blocks:
         starts = line + np.cumsum(block.spans) - block.spans
         if block.runaway is not None:

@@ -6,6 +6,7 @@ looks at single cells, and the conversion of whole columns agree.
 
 import re
 import unicodedata
+from collections import Counter
 
 SHEET_ERRORS = frozenset(
     {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
@@ -49,6 +50,8 @@ def _dressed(digits: str) -> str:
 # By decimal mark. 1.234 and 1,234 match both, with different values.
 SPELLING = {".": _dressed(_digits(".", ",")), ",": _dressed(_digits(",", "."))}
 
+COMMENT = r"#|//|%|```|@(?i:relation|attribute|inputs?|outputs?|data)\b"
+
 _NUMBER = re.compile(f"{PLAIN}|{SPELLING['.']}|{SPELLING[',']}")
 
 
@@ -59,6 +62,23 @@ def is_number(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Neither a number nor a mark for a missing one."""
     return not is_number(cell) and cell.lower() not in MISSING
+
+
+def starts_like_comment(cell: str) -> bool:
+    return re.match(COMMENT, cell) is not None and cell.lower() not in SHEET_ERRORS
+
+
+def is_comment(row: list[str]) -> bool:
+    """A row such as #12,3.5,4.1 is data that starts with a tag."""
+    if not row or not starts_like_comment(row[0]):
+        return False
+    return not (re.fullmatch(r"#\w+", row[0]) and any(map(is_number, row[1:])))
+
+
+def usual_width(rows: list[list[str]]) -> int:
+    """The width of the rows that hold most of the cells."""
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width] * min(width, 8), width))
 
 
 def tidy(name: str) -> str:

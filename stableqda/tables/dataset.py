@@ -51,7 +51,7 @@ def label_candidates(table: Table) -> list[str]:
         if column.iloc[: 3 * MAX_CLASSES].nunique() > MAX_CLASSES:
             continue
         distinct = len(table.typed[name].categories) if name in table.typed else column.nunique()
-        if not 2 <= distinct <= MAX_CLASSES:
+        if not 2 <= distinct <= min(MAX_CLASSES, max(10, len(column) / 2)):
             continue
         fractions = column.dtype.kind == "f" and bool((column.dropna() % 1).any())
         merits[name] = (

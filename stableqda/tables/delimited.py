@@ -5,6 +5,7 @@ import re
 from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.blocks import check_line_count, parse_body
+from stableqda.tables.cells import starts_like_comment
 from stableqda.tables.dialect import Dialect, guess_dialect
 from stableqda.tables.grid import Grid
 from stableqda.tables.layout import find_layout
@@ -15,6 +16,7 @@ _SAMPLE_LINES = 120
 _SAMPLE_BYTES = 2**17
 _LONGEST_LINE = 2**19
 _FEWEST_LINES = 12
+_LONGEST_PREAMBLE = 1_000
 
 
 def read_delimited(
@@ -25,9 +27,12 @@ def read_delimited(
         data = data[:].replace(b"\r\r\n", b"\n")
     raw_head = _first_lines(data, header or 0)
     if len(data) * len(raw_head) > sum(map(len, raw_head)) * limits.MAX_ROWS / 10:
-        check_line_count(data, allowance=_SAMPLE_LINES)  # the exact count comes later
+        check_line_count(data, allowance=len(raw_head))  # the exact count comes later
     head = [line.decode().rstrip("\r\n") + "\n" for line in raw_head] or [""]
     _check_is_table("".join(head))
+    if _has_rows_in_quotes(head):
+        unquoted = re.sub(rb'(?m)^"|"(?=\r?$)|"(")', rb"\1", data[:])
+        return read_delimited(unquoted, None, header, decimal)
     if hint := re.fullmatch(r'(?i)"?sep=(.)"?[,;\t]*\s*', head[0]):
         separator, head[0] = separator or hint[1], "\n"
     dialect = guess_dialect(head, separator)
@@ -51,8 +56,12 @@ def _first_lines(data: Content, skipped: int) -> list[bytes]:
     """Enough whole lines to judge the layout by, beyond the first `skipped`."""
     lines = data[: _SAMPLE_BYTES + _LONGEST_LINE].splitlines(keepends=True)
     cut_short = len(data) > _SAMPLE_BYTES + _LONGEST_LINE
-    head, size = [], 0
-    for line in lines[: _SAMPLE_LINES + skipped]:
+    head: list[bytes] = []
+    size, wanted = 0, _SAMPLE_LINES + skipped
+    for line in lines:
+        wanted += not line.strip() or starts_like_comment(line[:12].decode(errors="ignore"))
+        if len(head) == min(wanted, _LONGEST_PREAMBLE + skipped):
+            break
         if len(line) > _LONGEST_LINE:
             limits.check_columns(max(line.count(mark) for mark in b",;\t| "))
             raise InputError(NOT_A_TABLE)
@@ -63,6 +72,13 @@ def _first_lines(data: Content, skipped: int) -> list[bytes]:
         head.append(line)
         size += len(line)
     return head
+
+
+def _has_rows_in_quotes(lines: list[str]) -> bool:
+    """As a spreadsheet saves a CSV file that it opened in a single column."""
+    rows = [line for line in lines if line.strip()]
+    whole_row = r'"(?=.*[,;\t])(?:[^"]|"")*"\n'
+    return len(rows) > 1 and all(re.fullmatch(whole_row, row) for row in rows)
 
 
 def _check_is_table(text: str) -> None:

@@ -3,14 +3,13 @@
 import csv
 import re
 from bisect import bisect
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
 from stableqda.errors import InputError
-from stableqda.tables.cells import BLANKS, is_number, is_word
+from stableqda.tables.cells import BLANKS, is_comment, is_number, is_word, usual_width
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "vertical bar", " ": "spaces"}
 _TOKEN = re.compile(r'"[^"]*"|[^ \t\r\n]+')
@@ -76,13 +75,14 @@ def guess_dialect(lines: list[str], separator: str | None) -> Dialect:
 
 def _merit(dialect: Dialect, lines: list[str]) -> float:
     try:
-        rows = [row for _, row in dialect.records(lines) if any(row)]
+        rows = [row for _, row in dialect.records(lines) if any(row) and not is_comment(row)]
     except InputError:
         return 0.0
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
+    split_rows = [row for row in rows if len(row) > 1]
+    if not split_rows:
         return 0.0
-    width, alike = widths.most_common(1)[0]
+    width = usual_width(split_rows)
+    alike = sum(len(row) == width for row in rows)
     cells = [cell for row in [row for row in rows if len(row) == width][-8:] for cell in row[:40]]
     numbers = sum(map(is_number, cells)) / max(1, sum(map(bool, cells)))
     merit = alike / len(rows) * (0.2 + numbers)
@@ -91,7 +91,7 @@ def _merit(dialect: Dialect, lines: list[str]) -> float:
     )
     if first and len(rows[first - 1]) != width:
         merit *= 0.7  # the line above the data does not split in the same way
-    return merit * (0.8 if dialect.separator == " " else 1.0)  # spaces also occur inside cells
+    return merit * {" ": 0.8, ",": 0.99}.get(dialect.separator, 1.0)  # these occur in cells too
 
 
 def _at_wide_gaps(line: str) -> Row:
@@ -125,16 +125,22 @@ def _by_position(lines: list[str]) -> Callable[[str], Row]:
     def cells_in(run: re.Match[bytes]) -> Row:
         return [line[run.start() : run.end()].strip() for line in body]
 
+    stretches = list(re.finditer(b"x+", inked))
+    ends = sum(any(line[run.end() - 1 : run.end()].strip() for line in body) for run in stretches)
+    begins = sum(any(line[run.start() :][:1].strip() for line in body) for run in stretches)
+    right_aligned = ends > begins
+
     def one_column(*runs: re.Match[bytes]) -> bool:
         """Whether two stretches are the words of one name, or of the labels under one name."""
-        if not any(cells_in(runs[1])):
-            return True
+        if runs[1].start() - runs[0].end() > 1:
+            return False
+        if not all(any(cells_in(run)) for run in runs):
+            return not any(cells_in(runs[0] if right_aligned else runs[1]))
         unnamed = header and not all(header[run.start() : run.end()].strip() for run in runs)
         words = not any(is_number(cell) for run in runs for cell in cells_in(run))
-        return bool(unnamed) and words and runs[1].start() - runs[0].end() == 1
+        return bool(unnamed) and words
 
-    stretches = pairwise(re.finditer(b"x+", inked))
-    starts = [right.start() for left, right in stretches if not one_column(left, right)]
+    starts = [right.start() for left, right in pairwise(stretches) if not one_column(left, right)]
 
     def split(line: str) -> Row:
         cells: list[Row] = [[] for _ in range(len(starts) + 1)]

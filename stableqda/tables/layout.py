@@ -1,19 +1,17 @@
 """Where the header and the data are, judged from a file's first records."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 from stableqda.errors import InputError
 from stableqda.tables import limits
-from stableqda.tables.cells import SHEET_ERRORS, is_number, is_word, tidy
+from stableqda.tables.cells import is_comment, is_number, is_word, tidy, usual_width
 from stableqda.tables.dialect import Row
 from stableqda.tables.names import LABEL_NAME, ROW_NAMES
 from stableqda.tables.phrases import on_lines, quoted
 
 NO_ROWS = "The file has no rows of data. Check that the export finished, and save it again."
-COMMENT = r"#|//|%|```"
 
 
 @dataclass(frozen=True)
@@ -23,12 +21,7 @@ class Layout:
     first_line: int  # of the data
     numeric: list[int]  # columns that start out as numbers, the fullest first
     headings: list[Row]  # the header and the lines around it, which may come again
-    has_comments: bool  # False where ordinary rows start like a comment, as #12 does
     notes: list[str]
-
-
-def is_comment(row: Row) -> bool:
-    return bool(row and re.match(COMMENT, row[0])) and row[0].lower() not in SHEET_ERRORS
 
 
 def is_rule(row: Row) -> bool:
@@ -46,12 +39,9 @@ class _Shape:
     """What the ordinary rows of a sample look like."""
 
     def __init__(self, rows: list[Row]) -> None:
-        with_numbers = [row for row in rows if len(row) > 1 and any(map(is_number, row))]
-        commented = sum(map(is_comment, with_numbers)) == len(with_numbers) > 2
-        self.has_comments = not commented
-        body = [row for row in with_numbers if commented or not is_comment(row)] or rows
-        widths = Counter(map(len, body))
-        self.width = max(widths, key=lambda width: (widths[width], width))
+        plain = [row for row in rows if not is_comment(row)] or rows
+        body = [row for row in plain if len(row) > 1 and any(map(is_number, row))] or plain
+        self.width = usual_width(body)
         body = [row for row in body if len(row) == self.width]
         self.body = body[1:] or body
         some = self.body[-max(5, 600 // self.width) :]
@@ -79,7 +69,7 @@ class _Shape:
         )
 
     def is_data(self, row: Row) -> bool:
-        if (self.has_comments and is_comment(row)) or is_rule(row):
+        if is_comment(row) or is_rule(row):
             return False
         numbers, words = self._tally(row)
         if self._has_known_category(row) and (numbers or words <= 1):
@@ -147,9 +137,7 @@ def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
             f"second heading: {_shown(rows[above + 1])}."
         )
     header_line = 0 if at is None else lines[at]
-    return Layout(
-        names, header_line, lines[start], shape.numeric, rows[:start], shape.has_comments, notes
-    )
+    return Layout(names, header_line, lines[start], shape.numeric, rows[:start], notes)
 
 
 def _shown(row: Row) -> str:
@@ -157,7 +145,7 @@ def _shown(row: Row) -> str:
 
 
 def _could_be_data(row: Row, shape: _Shape) -> bool:
-    if shape.has_comments and is_comment(row):
+    if is_comment(row):
         return False
     whole = len(row) == shape.width and filled(row) >= min(2, shape.used)
     return (whole and not is_rule(row)) or shape.is_data(row)
@@ -165,8 +153,8 @@ def _could_be_data(row: Row, shape: _Shape) -> bool:
 
 def _is_units(row: Row, shape: _Shape) -> bool:
     cells = [row[j] for j in shape.numeric if j < len(row)]
-    has_units = any(map(is_word, cells)) or "-" in cells
-    return has_units and not any(map(is_number, cells)) and not shape.is_data(row)
+    numbers, words = sum(map(is_number, cells)), sum(map(is_word, cells))
+    return (words > numbers or ("-" in cells and not numbers)) and not shape.is_data(row)
 
 
 def _find_header(rows: list[Row], lines: list[int], shape: _Shape) -> int | None:
@@ -208,7 +196,8 @@ def _find_header(rows: list[Row], lines: list[int], shape: _Shape) -> int | None
 
 
 def _uncommented(row: Row, shape: _Shape) -> Row:
-    if not is_comment(row) or len(row) == shape.width and row[0] in ("#", "%"):
+    is_name = len(row) == shape.width and re.match(r"#$|# of |%", row[0])  # as in "% fat"
+    if is_name or not is_comment(row):
         return row
     first = row[0].lstrip("#/% ")
     return [first, *row[1:]] if first else row[1:]

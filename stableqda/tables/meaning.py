@@ -135,7 +135,7 @@ def _convert(
 
     numerals = parse_numerals(cells, decimal)
     n_numbers = int((~np.isnan(numerals.values)).sum())
-    strays = np.flatnonzero(numerals.stray) if numerals.stray is not None else []
+    strays = np.flatnonzero(False if numerals.stray is None else numerals.stray)
     if len(strays) > max(n_numbers > 2, _STRAY_SHARE * n_numbers) or not n_numbers:
         column = _text(cells)
         if n_numbers > len(strays):
@@ -178,7 +178,7 @@ def _already_numbers(parts: pa.ChunkedArray) -> _Column:
     return _Column(values, typed, remarks=remarks + _infinite(values))
 
 
-def _strays(cells: pa.Array, rows: Ints | list[int], lines: Ints) -> str:
+def _strays(cells: pa.Array, rows: Ints, lines: Ints) -> str:
     examples = named(pc.unique(cells.take(rows)).to_pylist(), 3)
     verb = "is not a number" if len(rows) == 1 else "are not numbers"
     return f"{counted(len(rows), 'value')} {verb} ({examples}, on {on_lines(lines[rows].tolist())})"

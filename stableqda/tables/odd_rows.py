@@ -10,15 +10,26 @@ import pyarrow.compute as pc
 from stableqda.arrays import Bools, Ints
 from stableqda.errors import InputError
 from stableqda.tables.blocks import Body
-from stableqda.tables.cells import BLANKS, PLAIN, is_number, is_word
+from stableqda.tables.cells import (
+    BLANKS,
+    COMMENT,
+    PLAIN,
+    is_comment,
+    is_number,
+    is_word,
+    starts_like_comment,
+)
 from stableqda.tables.dialect import Dialect, Row
 from stableqda.tables.grid import Grid
-from stableqda.tables.layout import COMMENT, Layout, filled, is_comment, is_rule
+from stableqda.tables.layout import Layout, filled, is_rule
 from stableqda.tables.numerals import join_parts
 from stableqda.tables.phrases import counted, on_lines, quoted
 
 _TOTALS = r"(?:grand |sub-?)?totals?|totale|totaal|totaux|gesamt|summe|somme|suma|sum"
-_STATISTICS = r"mean|average|avg|median|min|max|count|std|sd|stdev|moyenne|mittelwert"
+_STATISTICS = (
+    r"mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|variance|moyenne|mittelwert"
+    r"|sd|std|st(?:d|andard)?\W*dev(?:iation)?"
+)
 _SUMMARY = re.compile(rf"(?i)(?:{_TOTALS}|{_STATISTICS})\W*(?:\(.*\))?")
 _FOOTER_ROWS = 12
 Columns = list[pa.ChunkedArray]
@@ -60,6 +71,12 @@ def keep_data_rows(body: Body, dialect: Dialect, layout: Layout) -> Grid:
         if len(mended[line]) < len(layout.names) and any(layout.names[len(mended[line]) :] or [1]):
             short.append(line)
         mended[line] = _mend(mended[line], line, dialect, layout)
+
+    if len(dropped.get(_TEXT, ())) > max(_FOOTER_ROWS, len(lines)):
+        raise InputError(
+            f"Most lines, from line {min(dropped[_TEXT])} on, do not fit the columns of the first "
+            "ones. Keep one table in the file, or choose the separator and the header line."
+        )
 
     notes = list(layout.notes)
     if empty:
@@ -159,7 +176,8 @@ def _kind(row: Row, line: int, layout: Layout) -> str | None:
                 f"Line {line} repeats the header with the columns in another order. "
                 "Put both parts of the table in the same order."
             )
-    if layout.has_comments and is_comment(row):
+    no_tag = 0 in layout.numeric or len(row) != len(layout.names)
+    if is_comment(row) or (no_tag and starts_like_comment(row[0])):
         return "comment"
     if is_rule(row):
         return "ruled line"

@@ -31,7 +31,7 @@ def sheet_as_text(
     """A sheet (by default the largest) as tab-separated text, its name, and all sheets' names."""
     try:
         _check_archive(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(s.name for s in sheets)
         if sheet is not None and sheet not in names:
@@ -40,7 +40,8 @@ def sheet_as_text(
         candidates = [sheet] if sheet else visible or names
         if not candidates:
             raise InputError(_DAMAGED)
-        chosen = max(map(book.get_sheet_by_name, candidates), key=lambda s: s.height * s.width)
+        loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+        chosen = max(loaded, key=lambda s: s.height * s.width)
         return _as_text(chosen, decimal), chosen.name, names
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(_DAMAGED) from error

@@ -48,6 +48,10 @@ FORMS = {
     "comments": "# made by hand, in 2020, twice\n" + HEADER + FIRST + "# 9,9,b\n" + REST,
     "commented header": "# " + CLEAN,
     "commented header and spaces": "# " + CLEAN.replace(",", " "),
+    "long preamble": "# step 1, of many\n" * 300 + CLEAN,
+    "many details": "setting,1\n" * 6 + "\n" + CLEAN,
+    "rows in quotes": "".join(f'"{line}"\n' for line in CLEAN.split()),
+    "statistics": CLEAN + "1.3,23.6,Mean\n3.2,15.7,Std. dev.\n",
     "group names": "size,,\n" + CLEAN,
     "units": HEADER + "cm,kg,\n" + BODY,
     "dashes for units": HEADER + "-,-,\n" + BODY,
@@ -147,7 +151,7 @@ def test_a_stray_value_is_missing_and_named_by_line():
 @pytest.mark.parametrize(
     "labels",
     [["None", "NA", "null"], ["01", "02", "1"], ["<=50K", ">50K"], ["TRUE", "false"], ["+", "-"]]
-    + [["Total", "Average"], ["#1", "#2"]],
+    + [["Total", "Average"], ["#1", "#2"], ["#1", "b", "c"]],
 )
 @pytest.mark.parametrize("row", ["{x}.5, {label} \n", "{label},{x}.5\n"])
 def test_labels_stay_as_typed(labels, row):
@@ -162,13 +166,18 @@ def test_labels_stay_as_typed(labels, row):
         "x     n   kind\n1.5   20  not fire\n2.25  31  fire\n3.5   7   not fire\n",
         "x n kind\n1.5 20 not fire\n2.25 31 fire\n3.5 7 not fire\n",
         '"x" "n" "kind"\n1.5 20 "not fire"\n2.25 31 "fire"\n3.5 7 "not fire"\n',
-        "   x  n     kind\n---- -- --------\n1.50 20 not fire\n2.25 31     fire\n3.50  7 not fire\n",
+        "   x  n     kind\n---- -- -----\n1.50 20 not fire\n2.25 31     fire\n3.50  7 not fire\n",
         "     x  n     kind\n1 1.50 20 not fire\n2 2.25 31     fire\n3 3.50  7 not fire\n",
     ],
 )
 def test_aligned_columns_with_spaces_in_labels(text):
     rows = read(text).frame[["x", "n", "kind"]].to_numpy().tolist()
     assert rows == [[1.5, 20, "not fire"], [2.25, 31, "fire"], [3.5, 7, "not fire"]]
+
+
+def test_a_printed_frame_with_spaces_in_its_names():
+    frame = pd.DataFrame(ROWS, columns=["leaf width (cm)", "seeds per pod", "kind"])
+    pd.testing.assert_frame_equal(read(frame.to_string(index=False)).frame, frame)
 
 
 def test_an_empty_cell_in_aligned_columns_shifts_nothing():
@@ -186,6 +195,7 @@ def test_an_empty_cell_in_aligned_columns_shifts_nothing():
         ("2019,2020,kind\n", ["2019", "2020", "kind"]),
         ("0,1,2\n", ["0", "1", "2"]),
         ("x,2020,kind\n", ["x", "2020", "kind"]),
+        ("% fat,n,kind\n", ["% fat", "n", "kind"]),
         ("#,n,kind\n", ["#", "n", "kind"]),
         ('"size\n(cm)",n,kind\n', ["size (cm)", "n", "kind"]),
     ],

@@ -23,7 +23,8 @@ import resource, sys
 from stableqda.errors import InputError
 from stableqda.tables import read_table
 def peak():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
 before = peak()
 for path in sys.argv[1:]:
     try:
@@ -59,8 +60,8 @@ def test_files_past_each_limit_are_refused_in_little_memory(tmp_path):
     zeros = pa.array(np.zeros(1_000_000, np.int8))
     files = [
         (gzip.compress(MEGABYTE) * 2000, "expands to more than the limit of 500 MB"),
-        (b"x,y\n" + b"1,a\n" * 5_001_000, "5,000,000 rows"),
-        (b"x,y\r" + b"1,a\r" * 5_001_000, "5,000,000 rows"),
+        (b"x,y\n" + b"1,a\n" * 5_002_000, "5,000,000 rows"),
+        (b"x,y\r" + b"1,a\r" * 5_002_000, "5,000,000 rows"),
         ((b"1," * 2000 + b"1\n") * 2000, "2,000 columns"),
         (b"1," * 5_000_000, "2,000 columns"),
         (swollen_workbook(), "expands to"),
