@@ -25,6 +25,9 @@ def block_slices(n_rows: int, width: int) -> Iterator[slice]:
 def sum_over_blocks(compute: Callable[[slice], Any], n_rows: int, width: int) -> Any:
     """The sum of `compute(rows)` over the blocks, in an order that no thread count changes."""
     parts = list(block_slices(n_rows, width))
+    if len(parts) == 1:
+        with serial_blas:
+            return compute(parts[0])
     size = max(BLOCKS_PER_TASK, -(-len(parts) // MOST_TASKS))
     tasks = [parts[start : start + size] for start in range(0, len(parts), size)]
 

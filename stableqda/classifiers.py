@@ -1,5 +1,6 @@
 """scikit-learn classifiers. Each one only chooses a `Spec` for the shared model."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -88,7 +89,7 @@ class Discriminant(ClassifierMixin, BaseEstimator):
         settings = {k: v for k, v in vars(self).items() if k in Spec.__dataclass_fields__}
         return training.fit(Spec(**settings, **self._fixed))
 
-    def _scores(self, X: ArrayLike, then: Any) -> Floats:
+    def _scores(self, X: ArrayLike, then: Callable[[Floats], Floats]) -> Floats:
         table = self._checked(X)
         return self.model_.scores(table, then)
 
@@ -97,13 +98,18 @@ class Discriminant(ClassifierMixin, BaseEstimator):
             self.__dict__.pop("model_", None)
         elif not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        # scikit-learn's checks cost as much as a small fit, and a float array leaves them nothing.
+        plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and X.size > 0
+        if plain and not hasattr(self, "feature_names_in_"):
+            table = np.asarray(X)
+            if fitting:
+                self.n_features_in_ = table.shape[1]
+            if table.shape[1] == self.n_features_in_:
+                return table
         if hasattr(X, "select_dtypes"):
             _refuse_text_columns(X)
         # The core finds NaN as it reads the rows, and names the column.
-        plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and X.size > 0
-        return validate_data(
-            self, X, reset=fitting, skip_check_array=plain, ensure_all_finite=False
-        )
+        return validate_data(self, X, reset=fitting, ensure_all_finite=False)
 
 
 class LDA(Discriminant):

@@ -9,8 +9,14 @@ LEAST_PROBABILITY = 1e-3
 
 
 def loss(scores: Floats, codes: Ints, weights: Floats) -> float:
-    """The mean of -log(0.001 + the posterior of the true class), so that no row can rule it."""
-    truth = posterior(scores)[np.arange(len(codes)), codes]
-    mean = -weights @ np.log(truth + LEAST_PROBABILITY) / weights.sum()
+    """The log loss, bounded so that no row can rule it, plus twice the error rate.
+
+    Error alone is a noisy guide on few rows; log loss alone can favour a less accurate model.
+    """
+    truth = (np.arange(len(codes)), codes)
+    posteriors = posterior(scores)
+    wrong = posteriors[truth] < posteriors.max(axis=1)
+    losses = 2 * wrong - np.log(posteriors[truth] + LEAST_PROBABILITY)
+    mean = weights @ losses / weights.sum()
     # Rounded, so that a change of units cannot turn a tie by its rounding errors.
     return round(float(mean), 8)

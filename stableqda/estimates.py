@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stableqda import estimators
-from stableqda.arrays import Floats, Ints
+from stableqda.arrays import Bools, Floats, Ints
 from stableqda.class_rows import ClassRows
 from stableqda.columns import Columns
 from stableqda.estimators import Fit
@@ -67,6 +67,7 @@ class Estimates:
         by_name = {
             "sample": self._sample,
             "standard": self._standard,
+            "mixed": self._mixed,
             "robust": self._robust,
             "robust-scaled": self._robust_scaled,
         }
@@ -116,6 +117,15 @@ class Estimates:
             weight = estimators.ledoit_wolf_weight(scaled, group.fourth_moment(weights), group.n)
             scatters[k] = toward_sphere(scatter, weight, sample.units)
         return sample._replace(scatters=scatters)
+
+    def few_rows(self) -> Bools:
+        """The classes whose sample covariance is singular, or nearly so."""
+        return np.array([group.n <= 1.5 * self.p for group in self._groups])
+
+    @memo
+    def _mixed(self) -> Estimate:
+        sample, few = self._sample(), self.few_rows()[:, None, None]
+        return sample._replace(scatters=np.where(few, self._standard().scatters, sample.scatters))
 
     def _robust_units(self) -> Floats:
         return self.spread() if self._standardize else np.ones(self.p)

@@ -102,7 +102,11 @@ def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: 
     `values` are roughly centred and of unit spread. With `shape_only`, m stays 0 and the trace
     of S stays p. No solution exists if too many rows share a subspace; then S gets a ridge.
     """
-    p, n = values.shape
+    full_p, n = values.shape
+    solvable = n > full_p + 1 and values.any(axis=1).all()
+    # Outside the span of a few rows there is only the ridge, so the work is done inside it.
+    span, values = np.linalg.qr(values) if n < full_p else (None, values)
+    p = len(values)
     identity = np.eye(p)
 
     def step(state: Floats, ridge: float) -> tuple[Floats, Floats] | None:
@@ -120,7 +124,7 @@ def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: 
         moments = sum_over_blocks(weighted_moments, n, p)
         total, pull, products = moments[0, 0], moments[0, 1:], moments[1:, 1:]
         if shape_only:
-            move, update = np.zeros(p), products * (p / products.trace())
+            move, update = np.zeros(p), products * (full_p / products.trace())
         else:
             move = pull / total
             update = (products - pull[:, None] * move) / n
@@ -133,11 +137,14 @@ def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: 
         )
 
     start, spent, converged = np.concatenate([np.zeros(p), identity.ravel()]), 0, False
-    if n > p + 1 and values.any(axis=1).all():
+    ridge = max(RIDGE, full_p / (n + full_p))
+    if solvable:
         state, spent, converged = fixed_point(lambda s: step(s, 0), start, MAX_ITERATIONS)
     if not converged:
-        ridge = max(RIDGE, p / (n + p))
         state, more, _ = fixed_point(lambda s: step(s, ridge), start, MAX_ITERATIONS)
         spent += more
-    scatter = state[p:].reshape(p, p)
-    return Fit(state[:p], (scatter + scatter.T) / 2, spent)
+    location, scatter = state[:p], state[p:].reshape(p, p)
+    if span is not None:
+        location = span @ location
+        scatter = span @ (scatter - ridge * identity) @ span.T + ridge * np.eye(full_p)
+    return Fit(location, (scatter + scatter.T) / 2, spent)

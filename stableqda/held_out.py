@@ -33,14 +33,16 @@ class HeldOut:
         self._shares = table.shares
         self._folds: list[Fold] = []
         rows: list[Ints] = []
+        weights = table.row_weights(table.shares)
         refusal = "Cross-validation needs a class with at least 3 rows. Add rows."
         for train, held in splits:
-            classes = np.unique(table.codes[train])
+            sizes = np.bincount(table.codes[train], weights[train])
+            classes = np.flatnonzero(sizes)
             held = held[np.isin(table.codes[held], classes)]
             if not held.size:
                 continue
             try:
-                training = table.subset(train, table.shares[classes] / table.shares[classes].sum())
+                training = table.subset(train, sizes[classes] / sizes.sum())
             except InputError as error:
                 refusal = f"No fold can be fitted. {error}"
                 continue
@@ -50,7 +52,7 @@ class HeldOut:
             raise InputError(refusal)
         self.rows = np.concatenate(rows)
         self.codes = table.codes[self.rows]
-        self.weights = table.row_weights(table.shares)[self.rows]
+        self.weights = weights[self.rows]
         ends = np.cumsum([len(held) for held in rows]).tolist()
         self.parts = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
@@ -89,8 +91,21 @@ class HeldOut:
                 continue
             for spec in sharing:
                 logs = densities[replace(spec, calibrate=False)]
-                logs = self._calibrated(logs) if spec.calibrate else logs
-                yield spec, logs.T + np.log(spec.priors or self._shares)
+                if spec.calibrate:
+                    yield spec, self._calibrated(logs).T + np.log(spec.priors or self._shares)
+                else:
+                    yield (
+                        spec,
+                        logs.T + (np.log(spec.priors) if spec.priors else self._log_shares()),
+                    )
+
+    @memo
+    def _log_shares(self) -> Floats:
+        """(n, K): for each held-out row, the classes' shares of its fold's training rows."""
+        logs = np.zeros((len(self._shares), len(self.rows)))
+        for fold, part in zip(self._folds, self.parts, strict=True):
+            logs[fold.classes, part] = np.log(fold.training.shares)[:, None]
+        return logs.T
 
     def _calibrated(self, log_densities: Floats) -> Floats:
         """Each fold is recalibrated by what the other folds' rows show."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.stats import rankdata
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import check_cv
@@ -28,10 +28,14 @@ from stableqda.training import TrainingSet
 MOST_ROWS = 20_000
 
 # (pooling, shrinkage), from LDA to QDA. A little pooling with full shrinkage is a ridge.
-_REGULARIZATIONS = (
-    (1.0, 0.0), (1.0, 0.1), (1.0, 0.6), (0.85, 0.0), (0.5, 0.0), (0.5, 0.3),
-    (0.15, 1.0), (0.1, 0.0), (0.02, 1.0), (0.0, 0.0),
-)  # fmt: skip
+_REGULARIZATIONS = {
+    "sample": (
+        (1.0, 0.0), (1.0, 0.1), (1.0, 0.6), (0.85, 0.0), (0.5, 0.0), (0.5, 0.3),
+        (0.15, 1.0), (0.1, 0.0), (0.02, 1.0), (0.0, 0.0),
+    ),
+    "standard": ((1.0, 0.0), (0.5, 0.0), (0.0, 0.0)),
+    "mle": ((1.0, 0.0), (0.5, 0.3), (0.1, 0.0), (0.0, 0.0)),
+}  # fmt: skip
 _LAWS = {
     "sample": (("gaussian", 2.0), ("surrogate", 1.5), ("exact", 1.9)),
     "standard": (("gaussian", 2.0), ("surrogate", 1.5)),
@@ -42,7 +46,7 @@ CANDIDATES = tuple(
     Spec(likelihood, alpha, estimator, pooling, shrinkage, None, symmetrize, calibrate)
     for symmetrize in (False, True)
     for estimator, laws in _LAWS.items()
-    for pooling, shrinkage in _REGULARIZATIONS
+    for pooling, shrinkage in _REGULARIZATIONS[estimator]
     for likelihood, alpha in laws
     for calibrate in (False, True)
 )
@@ -51,8 +55,8 @@ CANDIDATES = tuple(
 class DiscriminantCV(Discriminant):
     """Chooses likelihood, estimator, pooling, shrinkage, transform and calibration.
 
-    `scoring` is a scikit-learn scorer or its name. The default aims at low error through the
-    log loss, which is much less noisy than a count of errors. `cv` is a number of stratified
+    `scoring` is a scikit-learn scorer or its name. The default aims at low error, steadied
+    by the log loss (see `criteria.loss`). `cv` is a number of stratified
     folds shuffled by `random_state`, or a scikit-learn splitter.
 
     After `fit`, besides what every classifier has: `best_params_` (keywords of `StableQDA`),
@@ -116,19 +120,23 @@ class DiscriminantCV(Discriminant):
 
 
 class _Scored(Discriminant):
-    """Stands in for a fitted candidate before a scorer, with its scores already computed."""
+    """Stands in for a fitted candidate before a scorer: it looks up the scores of held-out rows."""
 
-    def __init__(self, scores: Floats, classes: ArrayLike) -> None:
-        self.scores, self.classes = scores, classes
-        self.classes_ = np.asarray(classes)
+    def __init__(self, rows: Floats, scores: Floats, classes: NDArray) -> None:
+        self.rows, self.scores, self.classes, self.classes_ = rows, scores, classes, classes
 
-    def predict(self, X: ArrayLike) -> Any:
+    def predict(self, X: ArrayLike) -> NDArray:
         return self.classes_[self._scores(X, np.asarray).argmax(axis=1)]
 
     def _scores(self, X: ArrayLike, then: Callable[[Floats], Floats]) -> Floats:
-        if np.shape(X)[0] != len(self.scores):
-            raise InputError("A scorer for DiscriminantCV must predict all the rows it is given.")
-        return then(self.scores)
+        if X is self.rows:
+            return then(self.scores)
+        positions = {row.tobytes(): i for i, row in enumerate(self.rows)}
+        try:
+            wanted = [positions[row.tobytes()] for row in np.asarray(X, self.rows.dtype)]
+        except KeyError:
+            raise InputError("A scorer may predict only the rows that it is given.") from None
+        return then(self.scores[wanted])
 
 
 def _scorer(scoring: Any) -> Callable[..., float]:
@@ -156,7 +164,7 @@ def _fold_scores(
         else:
             X, y = table.X[held_out.rows[part]], table.classes[codes]
             options = {"sample_weight": weights} if weighted else {}
-            results.append(scorer(_Scored(scores[part], table.classes), X, y, **options))
+            results.append(scorer(_Scored(X, scores[part], table.classes), X, y, **options))
     return results
 
 

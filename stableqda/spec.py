@@ -8,6 +8,7 @@ import numpy as np
 from stableqda.errors import InputError
 
 LIKELIHOODS = ("gaussian", "surrogate", "exact")
+# `auto` may also pick "mixed": `sample`, but `standard` for the classes with too few rows.
 ESTIMATORS = ("sample", "standard", "robust", "robust-scaled", "mle", "rule", "auto")
 ALPHA_RANGE = (0.5, 2.0)
 FITTED_ALPHAS = ("fit", "per-class")
@@ -28,7 +29,7 @@ class Spec:
 
     def __post_init__(self) -> None:
         _check_choice("likelihood", self.likelihood, LIKELIHOODS)
-        _check_choice("estimator", self.estimator, ESTIMATORS)
+        _check_choice("estimator", self.estimator, (*ESTIMATORS, "mixed"))
         _check_choice("symmetrize", self.symmetrize, (False, True))
         _check_choice("calibrate", self.calibrate, (False, True))
         if isinstance(self.alpha, str):

@@ -10,6 +10,7 @@ from stableqda.spread import median_and_spread
 
 MOST_ROWS = 2000
 POWERS = np.arange(-8, 17) / 4  # 1 changes nothing; 0 takes logs on the right, 2 on the left
+POOL = 0.1  # keeps a class that is constant in a column from deciding its power
 WIDEST = 1e6  # in spreads; the transform of a farther value grows as a logarithm
 
 
@@ -39,7 +40,6 @@ class YeoJohnson:
             bent -= np.repeat(np.add.reduceat(bent, starts) / counts[:, None], counts, axis=0)
             squares = np.add.reduceat(bent**2, starts)
             pooled = squares.sum(axis=0) / len(rows) + 1e-12
-            # Some pooling keeps a class that is constant in a column from deciding its power.
             variances = (1 - POOL) * squares / counts[:, None] + POOL * pooled
             return (power - 1) * slope - counts @ np.log(variances) / 2
 
@@ -49,9 +49,6 @@ class YeoJohnson:
 
     def __call__(self, X: Floats) -> Floats:
         return _bend(*_signs_and_logs((X - self.centre) / self.spread), self.powers)
-
-
-POOL = 0.1
 
 
 def _signs_and_logs(z: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,8 @@
 """Fit any number of models to one table, sharing whatever they have in common."""
 
+from collections.abc import MutableMapping
 from dataclasses import replace
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -62,6 +64,7 @@ class TrainingSet:
         groups = [ClassRows(self.X, index) for index in self._indices]
         self._columns = useful_columns(self.X, groups, self.names)
         self._estimates = Estimates(groups, self._columns, self.shares, standardize)
+        self._living_ellipsoids: MutableMapping[tuple, Ellipsoids] = WeakValueDictionary()
 
     @serial_blas
     def fit(self, spec: Spec, held_out: HeldOut | None = None) -> Model:
@@ -130,15 +133,25 @@ class TrainingSet:
             return tuple(fit_alpha([D], p) for D in distances)
         return (fit_alpha(distances, p),) * len(self.classes)
 
-    @memo
     def _ellipsoids(
         self, estimator: str, laws: tuple[Likelihood, ...], pooling: float, shrinkage: float
     ) -> Ellipsoids:
-        self._check_rows(estimator, pooling)
-        locations, scatters, units, _ = self._estimates.get(estimator, laws)
-        scatters = regularize(scatters, self.shares, pooling, shrinkage, units)
-        flat = self._estimates.spread
-        return Ellipsoids(locations, scatters, self._columns, lambda: FLAT_VARIANCE * flat() ** 2)
+        """Shared by the models that are alive together, and freed with them."""
+        key = (estimator, laws, pooling, shrinkage)
+        ellipsoids = self._living_ellipsoids.get(key)
+        if ellipsoids is None:
+            self._check_rows(estimator, pooling)
+            locations, scatters, units, _ = self._estimates.get(estimator, laws)
+            scatters = regularize(scatters, self.shares, pooling, shrinkage, units)
+            ellipsoids = Ellipsoids(locations, scatters, self._columns, self._flat_variances)
+            self._living_ellipsoids[key] = ellipsoids
+        return ellipsoids
+
+    def _flat_variances(self) -> Floats:
+        return FLAT_VARIANCE * self._estimates.spread() ** 2
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_living_ellipsoids": {}}  # weak references do not pickle
 
     def _check_rows(self, estimator: str, pooling: float) -> None:
         k, p = self.counts.argmin(), self._estimates.p
@@ -171,7 +184,9 @@ class TrainingSet:
         judge = self.thinned(AUTO_ROWS)
         if spec.alpha == "fit":
             spec = replace(spec, alpha=self._alphas(spec.alpha, spec.likelihood)[0])
-        candidates = [replace(spec, estimator=estimator) for estimator in AUTO_CHOICES]
+        few = self._estimates.few_rows()
+        choices = AUTO_CHOICES + (("mixed",) if few.any() and not few.all() else ())
+        candidates = [replace(spec, estimator=estimator) for estimator in choices]
         weights = judge.row_weights(class_priors(spec, self.shares))
         if judge.counts.min() >= AMPLE_ROWS_PER_FEATURE * self._estimates.p:
             codes = judge.codes

@@ -45,6 +45,9 @@ def encode_labels(y: ArrayLike, n_rows: int) -> tuple[NDArray, Ints]:
     labels = np.asarray(y)
     if labels.shape != (n_rows,):
         raise InputError(f"There are {n_rows} rows but labels of shape {labels.shape}.")
+    if labels.dtype.kind == "i" and labels.min() >= 0 and labels.max() < len(labels):
+        present = np.bincount(labels) > 0  # counting is several times faster than hashing
+        return np.flatnonzero(present).astype(labels.dtype), (present.cumsum() - 1)[labels]
     codes, classes = pd.factorize(labels, sort=True)
     if codes.min() < 0:
         raise InputError(

@@ -23,6 +23,7 @@ ESTIMATOR_NAMES = {
     "mle": "Maximum likelihood",
     "rule": "The poster's rule",
     "auto": "Automatic",
+    "mixed": "Sample, or standard in small classes",
     "true": "True parameters",
 }
 

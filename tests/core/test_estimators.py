@@ -6,6 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
 from stableqda import QDA, StableQDA, sample_stable, stable_logpdf
+from stableqda.estimators import maximum_likelihood
+from stableqda.likelihoods import Likelihood
 from stableqda.model import known_model
 from stableqda.rule import read_rule
 from stableqda.spec import Spec
@@ -124,3 +126,26 @@ def test_mcculloch_is_not_estimable_on_ties_or_few_rows():
     assert np.isnan(tail_index(X)).tolist() == [False, True, True, True]
     assert np.isnan(tail_index_interval(X)[0]).tolist() == [False, True, True, True]
     assert np.isnan(tail_index(X[:10])).all()
+
+
+def test_auto_shrinks_only_the_class_that_has_too_few_rows():
+    rng = np.random.default_rng(0)
+    y = np.repeat([0, 1, 2], [300, 300, 5])
+    X = rng.normal(size=(605, 6)) + 20 * (y[:, None] == 2)
+    X[:, 0] = 1e-3 * (rng.normal(size=605) + 8 * y) + 50 * (y == 2)
+    fitted = StableQDA().fit(X, y)
+    assert fitted.score(X, y) > 0.97
+    mixed = StableQDA(estimator="mixed").fit(X, y).scatters_
+    assert_allclose(mixed[0], np.cov(X[y == 0].T, bias=True))
+    assert_allclose(mixed[2], QDA("standard").fit(X, y).scatters_[2])
+
+
+def test_a_wide_class_solves_the_ridged_equations():
+    values = np.random.default_rng(0).normal(size=(30, 10))
+    location, scatter, _ = maximum_likelihood(values, Likelihood("surrogate", 1.5, 30))
+    weights = 31.5 / (1 + squared_distances(values.T, location, scatter))
+    offsets = values - location[:, None]
+    assert_allclose(offsets @ weights, 0, atol=1e-4)
+    assert_allclose(
+        scatter, 0.25 * offsets * weights @ offsets.T / 10 + 0.75 * np.eye(30), atol=1e-4
+    )

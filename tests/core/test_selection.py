@@ -1,0 +1,144 @@
+"""DiscriminantCV, the symmetrizing transform and the recalibration."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+from sklearn.metrics import log_loss
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, TimeSeriesSplit
+
+from stableqda import LDA, QDA, DiscriminantCV, StableQDA, selection
+from stableqda.errors import InputError
+from stableqda.folds import stratified_splits, thin
+from stableqda.symmetrize import YeoJohnson
+
+
+@pytest.fixture
+def few_candidates(monkeypatch):
+    monkeypatch.setattr(selection, "CANDIDATES", selection.CANDIDATES[::13])
+
+
+def skewed(seed, n=600):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(2, size=n)
+    return np.exp(1.5 * (rng.normal(size=(n, 4)) + y[:, None])), y
+
+
+def test_transform_is_scipys_yeo_johnson_in_robust_units():
+    X, y = skewed(0)
+    X[:, 1] *= -1
+    X[:, 2] = np.log(X[:, 2])
+    transform = YeoJohnson.fit(X, y)
+    assert transform.powers[0] < 0 and transform.powers[1] > 2 and transform.powers[2] == 1
+    z = (X - transform.centre) / transform.spread
+    for j, power in enumerate(transform.powers):
+        assert_allclose(transform(X)[:, j], stats.yeojohnson(z[:, j], power), atol=1e-8)
+
+
+def test_symmetrizing_helps_on_skewed_classes():
+    scores = [QDA(symmetrize=on).fit(*skewed(0)).score(*skewed(1, 5000)) for on in (False, True)]
+    assert scores[1] > scores[0] + 0.05
+
+
+def test_calibration_makes_the_surrogate_honest_on_gaussian_classes(classes):
+    train, (X, y) = classes(2, 6, 500, 2), classes(2, 6, 5000, 2, seed=1)
+    models = [StableQDA(), StableQDA(calibrate=True), QDA(), QDA(calibrate=True)]
+    raw, calibrated, right, still_right = (
+        log_loss(y, model.fit(*train).predict_proba(X)) for model in models
+    )
+    assert calibrated - right < 0.5 * (raw - right)
+    assert still_right == pytest.approx(right, abs=0.01)
+
+
+def test_priors_still_shift_calibrated_odds(classes):
+    X, y = classes(n_classes=2)
+    even, uneven = (LDA(priors=p, calibrate=True).fit(X, y) for p in ([0.5, 0.5], [0.1, 0.9]))
+    assert_allclose(uneven.decision_function(X) - even.decision_function(X), np.log(9))
+
+
+def test_a_rows_prediction_does_not_depend_on_the_other_rows():
+    fitted, X = StableQDA(symmetrize=True, calibrate=True).fit(*skewed(0)), skewed(1)[0]
+    assert_allclose(fitted.predict_proba(X[:3]), fitted.predict_proba(X)[:3])
+
+
+@pytest.mark.parametrize("scoring", ["accuracy", "neg_log_loss", "average_precision"])
+def test_the_table_equals_grid_searchs(few_candidates, scoring):
+    X, y = skewed(0, 200)
+    folds = StratifiedKFold(3)
+    ours = DiscriminantCV(scoring, folds).fit(X, y).cv_results_
+    plain = [i for i, params in enumerate(ours["params"]) if not params["calibrate"]]
+    grid = [{name: [value] for name, value in ours["params"][i].items()} for i in plain]
+    theirs = GridSearchCV(StableQDA(), grid, scoring=scoring, cv=folds).fit(X, y).cv_results_
+    assert_allclose(ours["mean_test_score"][plain], theirs["mean_test_score"], atol=1e-6)
+
+
+def test_the_choice_is_the_best_row_and_can_be_rebuilt():
+    X, y = skewed(0)
+    chosen = DiscriminantCV().fit(X, y)
+    assert chosen.best_score_ == np.nanmax(chosen.cv_results_["mean_test_score"])
+    assert chosen.best_params_["symmetrize"]
+    rebuilt = StableQDA(**chosen.best_params_).fit(X, y)
+    assert_allclose(rebuilt.predict_proba(X), chosen.predict_proba(X), atol=1e-9)
+
+
+def test_heavy_tails_get_a_robust_estimate(classes):
+    assert DiscriminantCV().fit(*classes(0.9)).best_params_["estimator"] == "mle"
+
+
+def test_threads_and_units_change_nothing(few_candidates, classes):
+    X, y = classes()
+    expected = DiscriminantCV().fit(X, y).predict_proba(X)
+    moved = X * [1e-6, 2, 1e8] + 3
+    assert_allclose(
+        DiscriminantCV(n_jobs=2).fit(moved, y).predict_proba(moved), expected, atol=1e-6
+    )
+
+
+def test_a_scorer_of_ones_own_sees_rows_and_labels(few_candidates, classes):
+    X, y = classes()
+
+    def recall_on_the_right(model, rows, labels):
+        return (model.predict(rows) == labels)[rows[:, 0] > 3].mean()
+
+    def the_same_from_a_subset(model, rows, labels):
+        return model.score(rows[rows[:, 0] > 3], labels[rows[:, 0] > 3])
+
+    names = np.array(["x", "y", "z"])[y]
+    first, second = (
+        DiscriminantCV(scorer).fit(X, names).cv_results_["mean_test_score"]
+        for scorer in (recall_on_the_right, the_same_from_a_subset)
+    )
+    assert 0.7 < first.max() < 1
+    assert_allclose(first, second)
+
+
+def test_tiny_classes_and_folds_that_lack_a_class(few_candidates, classes):
+    X, y = classes(2)
+    order = np.r_[np.random.default_rng(0).permutation(400), 400]
+    for cv in (5, TimeSeriesSplit(3)):
+        fitted = DiscriminantCV(cv=cv).fit(X[order], y[order])
+        assert np.isnan(fitted.cv_results_["mean_test_score"]).any() or cv != 5
+        assert fitted.score(X[:400], y[:400]) > 0.85
+
+
+def test_thinned_rows_are_scored_as_if_all_were_there(few_candidates, monkeypatch):
+    rng = np.random.default_rng(0)
+    y = rng.random(8000) < 0.05
+    X = rng.normal(size=(8000, 2)) + y[:, None]
+    whole = DiscriminantCV("accuracy").fit(X, y).best_score_
+    monkeypatch.setattr(selection, "MOST_ROWS", 1500)
+    assert DiscriminantCV("accuracy").fit(X, y).best_score_ == pytest.approx(whole, abs=0.004)
+
+
+@pytest.mark.parametrize(("settings", "cause"), [({"cv": 1}, "cv"), ({"scoring": "x"}, "scorer")])
+def test_bad_settings_are_named(classes, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        DiscriminantCV(**settings).fit(*classes())
+
+
+def test_folds_and_subsamples_keep_rare_classes():
+    codes = np.repeat([0, 1, 2, 3], [5000, 3000, 40, 2])
+    assert np.bincount(codes[thin(codes, 1000)]).tolist() == [479, 479, 40, 2]
+    splits = stratified_splits(codes, 5)
+    assert sorted(np.concatenate([held for _, held in splits])) == list(range(8040))
+    assert all(np.bincount(codes[train]).tolist() == [4000, 2400, 32, 2] for train, _ in splits)
