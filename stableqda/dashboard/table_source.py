@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from stableqda.bundled import BUNDLED, load_bundled
 from stableqda.dashboard.text import markdown_text
@@ -67,7 +68,7 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
     left.selectbox(
         "Data set",
         list(titles),
-        index=None,
+        index=0 if source.choice else None,
         format_func=titles.__getitem__,
         placeholder="Choose a data set",
         key=picker_key,
@@ -78,7 +79,7 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
         "Or upload a table: CSV, text, gzip, XLSX or Parquet",
         key=uploader_key,
         max_upload_size=limits.MAX_BYTES // 2**20,
-        on_change=lambda: _receive(source, st.session_state[uploader_key]),
+        on_change=lambda: _receive(source, st.session_state.get(uploader_key)),
         help=f"Up to {limits.MAX_ROWS:,} rows, {limits.MAX_COLUMNS:,} columns and "
         f"{limits.MAX_CLASSES} classes. The file stays in this session's memory, and nowhere else.",
     )
@@ -90,7 +91,13 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
         left.caption(markdown_text(BUNDLED[loaded.bundled].note))
         _show_credits(loaded.bundled, loaded.table)
     elif loaded and source.file:
-        left.button("Forget my file", on_click=_forget, args=(source,), type="tertiary")
+        left.button(
+            "Forget my file",
+            on_click=_forget,
+            args=(source,),
+            type="tertiary",
+            icon=":material/delete:",
+        )
         _show_reading(source, source.file, loaded.table)
     return loaded
 
@@ -109,8 +116,9 @@ def _forget(source: _Source) -> None:
     source.uploads += 1
 
 
-def _receive(source: _Source, upload: Any) -> None:
-    if upload is not None:
+def _receive(source: _Source, upload: object) -> None:
+    # A rerun that was already on its way reports the same upload again, as a deleted file.
+    if isinstance(upload, UploadedFile):
         source.uploads += 1  # a fresh uploader, and fresh overrides
         _read(source, _File(upload.name, upload.getvalue()))
         # Streamlit would hold every upload until the session ends, even a forgotten one.
