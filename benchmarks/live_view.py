@@ -62,10 +62,10 @@ def visit(browser: Browser, url: str, picture: str) -> Page:
     return page
 
 
-def key_press_ms(page: Page, picture: str, key: str) -> float:
+def key_press_ms(page: Page, picture: str) -> float:
     page.get_by_role("slider", name=SLIDER).focus()
     page.locator(picture).evaluate(_TIMER)
-    page.keyboard.press(key)
+    page.keyboard.press("ArrowRight")
     milliseconds = page.evaluate("window.timed")
     page.wait_for_timeout(250)
     return milliseconds
@@ -93,44 +93,37 @@ def frame_count(page: Page) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--presses", type=int, default=11, help="for each scenario, up to 20")
+    parser.add_argument("--presses", type=int, default=9, choices=range(1, 25), metavar="1..24")
     parser.add_argument("--only", default="", help="run the scenarios whose name holds this text")
     options = parser.parse_args()
-    print(
-        "| Scenario | Baseline, ms | Live, ms | Faster by | Pictures in a drag, per baseline picture |"
-    )
+    print("| Scenario | Baseline, ms | Live, ms | Faster by | Drag pictures per baseline picture |")
     print("|---|---|---|---|---|")
+    private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
     with (
-        tempfile.TemporaryDirectory() as empty,  # no project settings reach the baseline
-        streamlit_server(
-            BASELINE,
-            "--server.address=127.0.0.1",
-            "--browser.gatherUsageStats=false",
-            cwd=Path(empty),
-        ) as usual,
+        streamlit_server() as server,
+        tempfile.TemporaryDirectory() as empty,  # so that no project setting reaches the baseline
+        streamlit_server(BASELINE, *private, cwd=Path(empty)) as baseline,
         chromium() as browser,
     ):
-        baseline = visit(browser, usual.url, BASELINE_PICTURE)
         for name, settings in scenarios().items():
             if options.only in name:
-                print(
-                    f"| {name} | {_compare(browser, baseline, settings, options.presses)} |",
-                    flush=True,
-                )
+                cells = _compare(browser, baseline.url, server.url, settings, options.presses)
+                print(f"| {name} | {cells} |", flush=True)
 
 
-def _compare(browser: Browser, baseline: Page, settings: Settings, presses: int) -> str:
-    # A new server, and a tail index that only rises, so that no density table is built already.
-    with streamlit_server() as server:
-        live = visit(browser, f"{server.url}/?{to_link(settings)}", LIVE_PICTURE)
-        slow, fast = [], []
-        for press in range(presses):
-            slow.append(
-                key_press_ms(baseline, BASELINE_PICTURE, ("ArrowRight", "ArrowLeft")[press % 2])
-            )
-            fast.append(key_press_ms(live, LIVE_PICTURE, "ArrowRight"))
-        rate = pictures_per_second(live)
-        live.close()
+def _compare(
+    browser: Browser, baseline_url: str, live_url: str, settings: Settings, presses: int
+) -> str:
+    # With new pages and an index that only rises, neither side has seen the picture before.
+    baseline = visit(browser, baseline_url, BASELINE_PICTURE)
+    live = visit(browser, f"{live_url}/?{to_link(settings)}", LIVE_PICTURE)
+    slow, fast = [], []
+    for _ in range(presses):
+        slow.append(key_press_ms(baseline, BASELINE_PICTURE))
+        fast.append(key_press_ms(live, LIVE_PICTURE))
+    rate = pictures_per_second(live)
+    baseline.close()
+    live.close()
     usual, ours = median(slow), median(fast)
     return f"{usual:.0f} | {ours:.0f} | {usual / ours:.1f}x | {rate * usual / 1000:.0f}"
 

@@ -4,20 +4,20 @@ A curve is an (n, 2) array in which a row of NaN lifts the pen.
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
-from contourpy import ContourGenerator, contour_generator
+from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerator, ZInterp
 
 from stableqda.arrays import Floats, Ints
 from stableqda.memo import memo
 from stableqda.model import Model, posterior
 from stableqda.viewport import Viewport
 
-SIDE = 88
+SIDE = 76
 # The grid overhangs the square, so that the edges of its polygons fall outside the picture.
 NODES = np.linspace(-0.01, 1.01, SIDE)
 _X, _Y = np.meshgrid(NODES, NODES)
-_GRID = np.column_stack([_X.ravel(), _Y.ravel()])
 _TURN = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _PEN_UP = np.full((1, 2), np.nan)
@@ -28,7 +28,7 @@ class DecisionMap:
 
     def __init__(self, model: Model, viewport: Viewport) -> None:
         self.model, self.viewport = model, viewport
-        self.scores = model.scores(viewport.to_data(_GRID)).T
+        self.scores = model.scores(_grid_in(viewport)).T
 
     @memo
     def winners(self) -> Ints:
@@ -45,12 +45,10 @@ class DecisionMap:
     @memo
     def boundary(self) -> Floats:
         """Every stretch of boundary once, so that a dashed line stays dashed."""
-        curves = []
-        for k, contours in enumerate(self._contours()):
-            curve = contours.lines(0)[0][0]
-            if curve is not None:
-                curves.append(self._visible(curve, k) if k else curve)
-        return joined(curves)
+        lines = [contours.lines(0)[0][0] for contours in self._contours()]
+        curves = {k: np.asarray(line, float) for k, line in enumerate(lines) if line is not None}
+        owners = np.repeat([0, *curves], [1, *(len(curve) + 1 for curve in curves.values())])
+        return self._visible(joined(curves.values()), owners)
 
     def posteriors(self) -> Floats:
         """(SIDE, SIDE, K), with the bottom row first."""
@@ -74,10 +72,14 @@ class DecisionMap:
         # The nudge gives an exact tie to the earlier class, as `predict` does.
         return [_contours_of(lead + 1e-300) for lead in reversed(leads)]
 
-    def _visible(self, curve: Floats, k: int) -> Floats:
-        """The parts of class k's curve that no earlier class covers, cut at the junctions."""
-        scores = self.model.scores(self.viewport.to_data(np.nan_to_num(curve)))
-        lead = scores[:, k:].max(axis=1) - scores[:, :k].max(axis=1)
+    def _visible(self, curve: Floats, owners: Ints) -> Floats:
+        """The parts of each class's curve that no earlier class covers, cut at the junctions."""
+        if not owners.any():
+            return curve
+        scores = self.model.scores(self.viewport.to_data(np.nan_to_num(curve))).T
+        earlier = np.arange(len(scores))[:, None] < owners
+        best_earlier = np.where(earlier, scores, -np.inf).max(axis=0)
+        lead = np.where(earlier, -np.inf, scores).max(axis=0) - best_earlier
         lead[np.isnan(curve[:, 0])] = np.nan
         shown, hidden = lead >= 0, lead < 0
         cuts = np.flatnonzero((shown[:-1] & hidden[1:]) | (hidden[:-1] & shown[1:]))
@@ -98,16 +100,28 @@ def joined(curves: Iterable[Floats]) -> Floats:
     return np.concatenate([_PEN_UP, *(part for curve in curves for part in (curve, _PEN_UP))])
 
 
+def _grid_in(viewport: Viewport) -> Floats:
+    across, up = viewport.to_data(np.column_stack([NODES, NODES])).T
+    return np.array([np.tile(across, SIDE), np.repeat(up, SIDE)]).T
+
+
 def _contours_of(field: Floats) -> ContourGenerator:
-    return contour_generator(
+    # `contour_generator` spends longer looking for masked values than this does on the contours.
+    return SerialContourGenerator(
         _X,
         _Y,
         field.reshape(SIDE, SIDE),
-        line_type="ChunkCombinedNan",
-        fill_type="ChunkCombinedOffset",
+        None,  # type: ignore[arg-type]
+        corner_mask=False,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.ChunkCombinedOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
     )
 
 
 def _polygons(contours: ContourGenerator) -> Floats:
     (points,), (offsets,) = contours.filled(0, np.inf)  # type: ignore[misc]
-    return joined([] if points is None else np.split(points, offsets[1:-1]))
+    if points is None or offsets is None:
+        return _PEN_UP
+    return joined(points[start:end] for start, end in pairwise(offsets.tolist()))

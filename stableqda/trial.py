@@ -100,7 +100,7 @@ class TableTrial(Trial):
     """Two columns of a table. Each row is scored by a model that did not see it."""
 
     def __init__(self, X: ArrayLike, labels: ArrayLike, columns: Sequence[str]) -> None:
-        self._all = TrainingSet(X, labels, columns)
+        self._all = TrainingSet(np.asarray(X, dtype=float), labels, columns)
         table, codes = self.training = Rows(self._all.X, self._all.codes)
         self.names, self.columns = tuple(map(str, self._all.classes)), tuple(map(str, columns))
         self._splits = stratified_splits(codes, FOLDS)

@@ -1,5 +1,6 @@
 """Which part of the plane a picture shows, as a map between the data and the unit square."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,12 +53,15 @@ class Viewport:
         return [(float(u), f"{v:.{digits}g}") for u, v in zip(positions, values, strict=True)]
 
 
-def frame_classes(X: Floats, codes: Ints, aspect: float | None = None) -> Viewport:
-    """A view of the bulk of every class, which no far point can stretch.
+def frame_classes(
+    X: Floats, codes: Ints, aspect: float | None = None, also: Iterable[Floats] = ()
+) -> Viewport:
+    """A view of the bulk of every class, which no far point can stretch, and of `also`.
 
     With `aspect`, the picture's width over its height, both axes get the same scale.
     """
-    lows, highs = [], []
+    lows = list(also)
+    highs = list(lows)
     for k in np.flatnonzero(np.bincount(codes)):
         ordered = np.sort(X[codes == k], axis=0)
         ranks = np.rint(np.array([0, 0.1, 0.25, 0.75, 0.9, 1]) * (len(ordered) - 1)).astype(int)

@@ -7,11 +7,14 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
+from stableqda.dashboard.live.controls import SLIDERS
 from stableqda.dashboard.live.routes import ROUTES
 from stableqda.dashboard.shell import main
 from stableqda.dashboard.shipped import CONFIG
+from stableqda.stable_density import stable_density
 
 _COLLECT_EVERY_SECONDS = 30
 
@@ -28,9 +31,18 @@ def serve(host: str | None = None, port: int | None = None) -> None:
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # The libraries' objects live for ever, and scanning them is most of a collection's cost.
     gc.freeze()
-    collector = asyncio.create_task(_collect_garbage())
+    chores = [asyncio.create_task(chore()) for chore in (_build_densities, _collect_garbage)]
     yield
-    collector.cancel()
+    for chore in chores:
+        chore.cancel()
+
+
+async def _build_densities() -> None:
+    """Table the stable density at each stop of the sliders, leaving most time to visitors."""
+    slider = SLIDERS["model_tail"]
+    for alpha in np.arange(slider.high - slider.step, slider.low - slider.step / 2, -slider.step):
+        await asyncio.to_thread(stable_density, slider.nearest(alpha), 2)
+        await asyncio.sleep(0.01)
 
 
 async def _collect_garbage() -> None:

@@ -171,7 +171,6 @@ def test_an_upload_is_drawn_exported_and_kept_out_of_the_address(server, page, t
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
     expect(page.locator(".card").first).to_contain_text("<i>a")
     page.get_by_role("button", name="Choose data").click()
-    page.locator("canvas").first.click()
     page.get_by_role("slider", name="Pooling").press("Home")
     assert addressed(page) == SMALL
 
@@ -197,6 +196,6 @@ def test_the_view_outlives_a_restart_under_a_path_prefix(browser, page):
     slider.press("ArrowLeft")
     expect(page.get_by_text("Reconnecting to the server")).to_be_visible()
     with streamlit_server(APP, prefix, port=first.port):
-        expect(page.get_by_text("Reconnecting to the server")).to_be_hidden(timeout=90_000)
+        expect(page.get_by_text("Reconnecting to the server")).to_be_hidden(timeout=60_000)
         assert (addressed(page).tail, addressed(page).classes) == (1.96, SMALL.classes)
         assert urlsplit(page.url).path.startswith("/teach/qda")

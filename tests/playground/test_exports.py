@@ -96,7 +96,7 @@ def test_the_script_prints_an_uploads_numbers(check_script, upload):
 
 def test_the_data_file_holds_the_rows_exactly():
     scene = build_scene(Settings(added=((2, 9, 9),)))
-    frame = pd.read_csv(io.BytesIO(data_csv(scene, "class")), float_precision="round_trip")
+    frame = pd.read_csv(io.BytesIO(data_csv(scene, "class")))
     for split, (X, codes) in {
         "training": scene.trial.training,
         "held-out": scene.trial.held_out,
@@ -125,7 +125,7 @@ def test_the_figure_has_every_point_and_number(random_settings, seed):
         replace(random_settings(seed), points="training", tails=False, errors=False)
     )
     figure = scene_figure(scene)
-    first = [t for t in figure.select_traces({"mode": "markers"}, row=1, col=1)]
+    first = figure.select_traces({"mode": "markers"}, row=1, col=1)
     assert sum(len(trace.x) for trace in first) == len(scene.trial.training.codes)
     titles = " ".join(title.text for title in figure.layout.annotations)
     assert all(card(scene, key)["accuracy"] in titles for key in scene.shown)

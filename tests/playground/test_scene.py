@@ -109,11 +109,13 @@ def test_ellipses_hold_their_probability_mass():
         assert inside(ring, X[codes == k]).mean() == pytest.approx(0.8, abs=0.04)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_first_screen_has_four_different_boundaries(seed):
-    scene = build_scene(replace(PRESETS[0].settings, seed=seed))
-    for first, second in combinations(scene.shown.values(), 2):
-        assert np.mean(first.map.winners() != second.map.winners()) > 0.03
+def test_the_first_screen_has_four_different_boundaries():
+    def least_difference(seed):
+        pairs = combinations(build_scene(replace(PRESETS[0].settings, seed=seed)).shown.values(), 2)
+        return min(np.mean(a.map.winners() != b.map.winners()) for a, b in pairs)
+
+    differences = [least_difference(seed) for seed in range(15)]
+    assert differences[0] > 0.05 and np.median(differences) > 0.05 and min(differences) > 0.01
 
 
 def test_far_points_sit_on_the_edge_until_the_view_is_compressed(visitor):

@@ -18,6 +18,12 @@ from stableqda.viewport import Viewport
 HANDLE_RADIUS = 1.5  # the draggable ellipse, in multiples of the class's own axes
 
 
+def handle_spots(shape: ClassShape) -> Floats:
+    """The centre, then the ends of the axes: long, short, long, short."""
+    axes = HANDLE_RADIUS * shape.axes()
+    return (shape.x, shape.y) + np.concatenate([np.zeros((1, 2)), axes, -axes])
+
+
 def edited(
     settings: Settings, change: Mapping[str, Any], viewport: Viewport, table: TableTrial | None
 ) -> Settings:

@@ -50,8 +50,9 @@ def salvage_link(link: str) -> tuple[Settings, list[str]]:
         return settings, [
             f"The link is not of version {VERSION}, which this release reads, so it was not used."
         ]
+    problems: list[str] = []
     try:
-        settings, problems = Settings(**dict(_field(key, given) for key in _known(given))), []
+        settings = Settings(**dict(_field(key, given) for key in _known(given)))
     except InputError:
         settings, problems = _one_by_one(given)
     if missing := [key for key in ("k", *_PLAIN) if key not in given]:

@@ -49,6 +49,7 @@ class Picture(NamedTuple):
     codes: Ints
     outside: Bools
     tails: Ints
+    lines: list[Line]  # in every panel
     panels: list[Panel]
 
 
@@ -64,20 +65,25 @@ def compose(scene: Scene, extra: Sequence[Line] = ()) -> Picture:
     overlay = settings.layout == "overlay"
     groups = [settings.models] if overlay else [(key,) for key in settings.models]
     panels = [_panel(scene, models, extra) for models in groups]
-    return Picture(points, codes, (points != exact).any(axis=1), tails, panels)
+    lines = _in_view(scene, [line for line in extra if line.model is None])
+    if settings.bayes and "bayes" in scene.outcomes:
+        lines.append(Line(scene.outcomes["bayes"].map.boundary(), None, BAYES_DASH, 2, 0.75))
+    return Picture(points, codes, (points != exact).any(axis=1), tails, lines, panels)
+
+
+def _in_view(scene: Scene, lines: list[Line]) -> list[Line]:
+    return [replace(line, points=scene.viewport.to_view(line.points)) for line in lines]
 
 
 def _panel(scene: Scene, models: tuple[str, ...], extra: Sequence[Line]) -> Panel:
     settings, panel = scene.settings, Panel(models)
     shown = {key: scene.outcomes[key] for key in models if key in scene.outcomes}
-    lines = [line for line in extra if line.model in (None, *models)]
+    lines = [line for line in extra if line.model in models]
     for key, outcome in shown.items() if settings.mass else ():
         rings = enumerate(ellipses(outcome.fit.model, settings.mass))
         dash = MODEL_DASHES[key] if len(models) > 1 else "solid"
         lines += [Line(ring, k, dash, 1.6) for k, ring in rings]
-    panel.lines = [replace(line, points=scene.viewport.to_view(line.points)) for line in lines]
-    if settings.bayes and "bayes" in scene.outcomes:
-        panel.lines.append(Line(scene.outcomes["bayes"].map.boundary(), None, BAYES_DASH, 2, 0.7))
+    panel.lines = _in_view(scene, lines)
     for key, outcome in shown.items():
         panel.lines.append(Line(outcome.map.boundary(), None, MODEL_DASHES[key], 1.8))
     if shown:

@@ -8,6 +8,7 @@ import numpy as np
 
 from stableqda.arrays import Floats, Ints
 from stableqda.boundaries import DecisionMap
+from stableqda.dashboard.live.edits import handle_spots
 from stableqda.dashboard.live.models import Recipe, recipes
 from stableqda.dashboard.live.settings import Settings
 from stableqda.errors import InputError
@@ -116,4 +117,6 @@ def build_scene(
 
 
 def _framed(trial: Trial, aspect: float | None) -> Viewport:
-    return frame_classes(*trial.training, aspect)
+    shapes = trial.scenario.classes if isinstance(trial, GeneratedTrial) else ()
+    spots = [spot for shape in shapes for spot in handle_spots(shape)]
+    return frame_classes(*trial.training, aspect, also=spots)

@@ -12,9 +12,9 @@ MOST_EDITS = 100
 FARTHEST_POINT = 1e15
 # What the first screen shows, and what a class starts as when the number of classes goes up.
 STARTING_CLASSES = (
-    ClassShape(400, -2.2, -1.0, 1.0, 2.2, 55),
-    ClassShape(300, 2.2, -1.2, 1.2, 1.8, -40),
-    ClassShape(300, 0.4, 2.2, 0.6, 1.6, 0),
+    ClassShape(350, -2.6, -1.0, 1.0, 2.6, 60),
+    ClassShape(350, 2.6, -1.2, 1.3, 2.0, -40),
+    ClassShape(300, 0.4, 2.4, 0.6, 1.8, 0),
     ClassShape(300, -4.5, 3.5, 0.8, 1.5, -30),
     ClassShape(300, 4.5, 3.5, 0.8, 2.0, 60),
 )
@@ -24,7 +24,7 @@ STARTING_CLASSES = (
 class Settings:
     """The plain fields are described in `controls.py`, and the data's fields in `Scenario`."""
 
-    tail: float = 1.4
+    tail: float = 1.5
     classes: tuple[ClassShape, ...] = STARTING_CLASSES[:3]
     contamination: float = 0.0
     seed: int = 0

@@ -85,7 +85,7 @@ def live_view(
     }
     # Registered on each run, since a module is imported once but tests start many runtimes.
     component = st.components.v2.component("stableqda_live_view", js=_LOADER)
-    component(key=f"live-{key}", data=data, on_settled_change=lambda: None)
+    component(key=f"live-{key}", data=data, on_rerun_change=lambda: None)
     return state
 
 
@@ -119,7 +119,7 @@ def _described(layout: Layout, generated: bool) -> dict[str, Any]:
         name, _, k = entry.partition(":")
         control = CONTROLS[name]
         if generated or not control.generated_only:
-            described = asdict(control) | {"kind": type(control).__name__}
+            described: dict[str, Any] = asdict(control) | {"kind": type(control).__name__}
             described |= {"k": int(k) if k else None, "onStage": name in _ON_STAGE}
             if not generated:
                 for option in ("true", "data", "bayes"):

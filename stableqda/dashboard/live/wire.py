@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from stableqda.boundaries import CIRCLE, NODES
 from stableqda.dashboard.live.cards import card, legend
 from stableqda.dashboard.live.controls import CONTROLS
-from stableqda.dashboard.live.edits import HANDLE_RADIUS
+from stableqda.dashboard.live.edits import handle_spots
 from stableqda.dashboard.live.link import to_link
 from stableqda.dashboard.live.models import priors_in_use
 from stableqda.dashboard.live.notes import explain
@@ -39,6 +39,7 @@ def frame_payload(scene: Scene, extra: Sequence[Line] = ()) -> dict[str, Any]:
         "outside": _packed(picture.outside, "u1"),
         "tails": _packed(picture.tails, "<u2"),
         "added": len(settings.added) if scene.generated and settings.points == "training" else 0,
+        "lines": _lines(picture.lines),
         "panels": [_panel(panel) for panel in picture.panels],
         "handles": [_handles(scene, shape) for shape in settings.classes if scene.generated],
         "probe": _probe(scene),
@@ -78,15 +79,18 @@ def _panel(panel: Panel) -> dict[str, Any]:
         "shading": None if panel.shading is None else _packed(panel.shading, "u1"),
         "hatched": None if panel.hatched is None else _curve(panel.hatched),
         "errors": None if panel.errors is None else _packed(panel.errors, "<u2"),
-        "lines": [vars(line) | {"points": _curve(line.points)} for line in panel.lines],
+        "lines": _lines(panel.lines),
     }
 
 
+def _lines(lines: list[Line]) -> list[dict[str, Any]]:
+    return [vars(line) | {"points": _curve(line.points)} for line in lines]
+
+
 def _handles(scene: Scene, shape: ClassShape) -> dict[str, Any]:
-    centre, axes = np.array([shape.x, shape.y]), HANDLE_RADIUS * shape.axes()
-    spots = scene.viewport.to_view(centre + np.concatenate([[[0, 0]], axes, -axes]))
-    ring = scene.viewport.to_view(centre + CIRCLE @ axes)
-    return {"spots": np.clip(spots, 0, 1).tolist(), "ring": _curve(ring)}
+    spots, to_view = handle_spots(shape), scene.viewport.to_view
+    ring = to_view(spots[0] + CIRCLE @ (spots[1:3] - spots[0]))
+    return {"spots": np.clip(to_view(spots), 0, 1).tolist(), "ring": _curve(ring)}
 
 
 def _probe(scene: Scene) -> dict[str, Any] | None:

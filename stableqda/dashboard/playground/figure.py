@@ -1,5 +1,7 @@
 """The picture as a complete Plotly figure, for slides and handouts."""
 
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
@@ -112,7 +114,7 @@ def _svg_path(polygons: Floats) -> str:
 
 
 def _traces(scene: Scene, picture: Picture, panel: Panel, keyed: bool) -> list:
-    def marks(points: Floats, name: str | None = None, **marker: object) -> go.Scatter:
+    def marks(points: Floats, name: str | None = None, **marker: Any) -> go.Scatter:
         x, y = points.T
         style = {"mode": "markers", "marker": marker, "cliponaxis": False}
         return go.Scatter(x=x, y=y, name=name, showlegend=keyed and bool(name), **style)
@@ -124,7 +126,8 @@ def _traces(scene: Scene, picture: Picture, panel: Panel, keyed: bool) -> list:
         grid = {"x0": NODES[0], "y0": NODES[0], "dx": step, "dy": step}
         traces.append(go.Image(z=rgba, colormodel="rgba", zsmooth="fast", **grid))
     for k, name in enumerate(scene.trial.names):
-        own, style = picture.codes == k, {"color": class_colour(k), "size": 5, "opacity": 0.8}
+        own = picture.codes == k
+        style: dict[str, Any] = {"color": class_colour(k), "size": 5, "opacity": 0.8}
         inside, edge = (
             picture.points[own & where] for where in (~picture.outside, picture.outside)
         )
@@ -133,7 +136,7 @@ def _traces(scene: Scene, picture: Picture, panel: Panel, keyed: bool) -> list:
     traces.append(marks(picture.points[picture.tails], symbol="circle-open", color=_INK, size=10))
     if panel.errors is not None:
         traces.append(marks(picture.points[panel.errors], symbol="x-thin-open", color=_INK, size=5))
-    for line in panel.lines:
+    for line in (*picture.lines, *panel.lines):
         x, y = line.points.T
         colour = _INK if line.k is None else class_colour(line.k)
         pen = {"color": translucent(colour, line.opacity), "dash": line.dash, "width": line.width}

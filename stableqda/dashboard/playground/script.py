@@ -66,7 +66,8 @@ splits = stratified_splits(np.unique(y, return_inverse=True)[1], {folds})
 held_out = np.concatenate([rows for _, rows in splits])
 X_held_out, y_held_out = X[held_out], y[held_out]"""
 _TABLE_PREDICT = """def predict(model):
-    return np.concatenate([model.fit(X[train], y[train]).predict(X[rows]) for train, rows in splits])"""
+    folds = [model.fit(X[train], y[train]).predict(X[rows]) for train, rows in splits]
+    return np.concatenate(folds)"""
 
 
 def script_text(scene: Scene, columns: Columns | None) -> str:
@@ -117,7 +118,8 @@ def _table_data(columns: Columns) -> tuple[str, str]:
         reading = vars(loaded.table.reading)
         options = ("encoding", "separator", "header", "decimal", "sheet")
         given = "".join(f", {o}={reading[o]!r}" for o in options if reading[o] is not None)
-        read = f"# Run this beside your file, or give its path here.\ntable = read_table({loaded.name!r}{given})"
+        read = "# Run this beside your file, or give its path here.\n"
+        read += f"table = read_table({loaded.name!r}{given})"
     return reader, _TABLE_DATA.format(
         read=read, label=dataset.label, features=dataset.features, folds=FOLDS
     )

@@ -17,7 +17,7 @@ export function cardParts(card, frame, numbers, onClose) {
 }
 
 function tailTable(card, { classes }) {
-  const bar = (share, colour) => el("span", { class: "bar" }, el("i", { style: `width:${100 * share}%;background:${colour}` }));
+  const bar = (share, colour) => el("span", { class: "bar" }, el("i", { style: `scale:${share} 1;background:${colour}` }));
   return el(
     "div",
     { class: "tails" },

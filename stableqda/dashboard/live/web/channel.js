@@ -11,8 +11,8 @@ export class Channel {
   busy = false;
 
   // `context` supplies the token, the panels' aspect and whether to hold the axes still.
-  constructor({ context, onRequest, onFrame, onTrouble }) {
-    Object.assign(this, { context, onRequest, onFrame, onTrouble });
+  constructor({ context, onRequest, onFrame, onTrouble, onExpired }) {
+    Object.assign(this, { context, onRequest, onFrame, onTrouble, onExpired });
   }
 
   send(change) {
@@ -61,6 +61,7 @@ export class Channel {
     this.busy = false;
     if (this.closed) return;
     if (this.overtaken) return this.request();
+    if (frame?.expired) this.onExpired();
     // A proxy answers 502 and up for a server that is away.
     if (!response || response.status > 500 || frame?.expired) return this.retry(changes);
     if (frame) this.link = frame.link;
@@ -70,7 +71,6 @@ export class Channel {
     else this.onTrouble("That change could not be drawn. The picture shows the last one that could.");
   }
 
-  // Streamlit reconnects by itself, and brings a new token if the old session is gone.
   retry(changes) {
     this.changes.unshift(...changes);
     this.onTrouble("Reconnecting to the server. Your scenario is kept.");

@@ -11,7 +11,7 @@ export function el(tag, attributes = {}, ...children) {
 }
 
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent !== text) patch(node, [new Text(text)]);
 }
 
 // Replace a node's children only when the data behind them has changed.
@@ -21,6 +21,25 @@ export function show(node, data, build) {
   if (shown.get(node) === signature) return;
   shown.set(node, signature);
   node.replaceChildren(...[build()].flat().filter(Boolean));
+}
+
+// Make a node's children look like these, keeping what is there: far less to lay out again.
+export function patch(node, children) {
+  const wanted = children.filter(Boolean);
+  while (node.childNodes.length > wanted.length) node.lastChild.remove();
+  wanted.forEach((child, i) => {
+    const old = node.childNodes[i];
+    if (!old) node.append(child);
+    else if (old.nodeName !== child.nodeName || old.attributes?.length !== child.attributes?.length) old.replaceWith(child);
+    else if (!old.isEqualNode(child)) patchOne(old, child);
+  });
+}
+
+function patchOne(old, fresh) {
+  if (old.nodeType === Node.TEXT_NODE) return void (old.data = fresh.data);
+  if ([...fresh.attributes].some(({ name }) => !old.hasAttribute(name))) return old.replaceWith(fresh);
+  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  patch(old, [...fresh.childNodes]);
 }
 
 export function unpack(text, Type = Float32Array) {

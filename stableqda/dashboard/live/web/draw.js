@@ -1,12 +1,13 @@
 // Paints a frame. Python sends every shape in the unit square, with y pointing up.
 
 import { el, unpack } from "./dom.js";
-import { DASHES, MARKERS, sprite } from "./marks.js";
+import { DASHES, MARKERS, sprite, stamp } from "./marks.js";
 
 const REGION_TINT = 0.16;
+const within = (value, inset, size) => Math.min(Math.max(value, inset), size - inset);
 
 export class Painter {
-  layer = el("canvas");
+  layers = { under: el("canvas"), over: el("canvas") };
 
   // `look` holds the theme's ink and paper, a font, and a weight that presentations raise.
   paint(canvases, frame, look, selected) {
@@ -15,15 +16,20 @@ export class Painter {
     this.height = Math.round(look.height * devicePixelRatio);
     if (!this.width || !this.height) return;
     this.points = unpack(frame.points);
-    this.paintSharedLayer();
+    // What is the same in every panel is drawn once.
+    const under = this.penFor(this.layers.under), over = this.penFor(this.layers.over);
+    this.paintPoints(under);
+    this.paintAxes(under);
+    for (const line of frame.lines) this.stroke(under, line);
+    if (selected !== null) this.paintHandles(over, selected);
+    if (frame.probe) this.paintProbe(over);
     frame.panels.forEach((panel, i) => {
       const pen = this.penFor(canvases[i]);
       this.paintBackground(pen, panel);
-      pen.drawImage(this.layer, 0, 0);
-      if (panel.errors) this.stamp(pen, unpack(panel.errors, Uint16Array), this.inkSprite(2.6, "M-1-1L1 1M-1 1L1-1"));
+      pen.drawImage(under.canvas, 0, 0);
+      if (panel.errors) this.paintErrors(pen, unpack(panel.errors, Uint16Array));
       for (const line of panel.lines) this.stroke(pen, line);
-      if (selected !== null) this.paintHandles(pen, selected);
-      if (frame.probe) this.paintProbe(pen);
+      pen.drawImage(over.canvas, 0, 0);
     });
   }
 
@@ -31,7 +37,7 @@ export class Painter {
     if (canvas.width !== this.width || canvas.height !== this.height) {
       Object.assign(canvas, { width: this.width, height: this.height });
     }
-    const pen = canvas.getContext("2d");
+    const pen = canvas.getContext("2d", { willReadFrequently: true });
     pen.reset();
     pen.lineJoin = pen.lineCap = "round";
     return pen;
@@ -40,15 +46,16 @@ export class Painter {
   // Marks on the frame's edge are drawn just inside it.
   place(u, v, margin = 3) {
     const inset = margin * this.px;
-    const clamp = (value, size) => Math.min(Math.max(value, inset), size - inset);
-    return [clamp(u * this.width, this.width), clamp((1 - v) * this.height, this.height)];
+    return [within(u * this.width, inset, this.width), within((1 - v) * this.height, inset, this.height)];
   }
 
   path(packed) {
     const xy = unpack(packed), path = new Path2D();
     for (let i = 0, down = false; i < xy.length; i += 2) {
       const drawn = !Number.isNaN(xy[i]);
-      if (drawn) path[down ? "lineTo" : "moveTo"](xy[i] * this.width, (1 - xy[i + 1]) * this.height);
+      const x = xy[i] * this.width, y = (1 - xy[i + 1]) * this.height;
+      if (drawn && down) path.lineTo(x, y);
+      else if (drawn) path.moveTo(x, y);
       down = drawn;
     }
     return path;
@@ -83,29 +90,47 @@ export class Painter {
     }
   }
 
-  // The points and axes are the same in every panel, so they are drawn once.
-  paintSharedLayer() {
-    const { frame, px } = this, pen = this.penFor(this.layer);
+  paintPoints(pen) {
+    const { frame, px, look } = this, image = pen.createImageData(this.width, this.height);
     const codes = unpack(frame.codes, Uint16Array), outside = unpack(frame.outside, Uint8Array);
-    const radius = px * Math.min(Math.max(70 / Math.sqrt(codes.length), 1.5), 4) * Math.min(Math.max(Math.sqrt(this.look.height / 280), 0.7), 1.3);
-    const markers = (size, paint) => frame.classes.map(({ marker, colour }) => sprite(size, (tip) => {
-      tip.fillStyle = tip.strokeStyle = colour;
-      paint(tip, new Path2D(MARKERS[marker]));
-    }));
-    const solid = markers(radius, (tip, shape) => { tip.globalAlpha = 0.78; tip.fill(shape); });
-    const hollow = markers(Math.max(radius, 2.6 * px), (tip, shape) => { tip.lineWidth = 0.4; tip.stroke(shape); });
-    const added = markers(radius + 2.5 * px, (tip, shape) => {
-      tip.fill(shape);
-      Object.assign(tip, { strokeStyle: this.look.ink, lineWidth: 0.3 }).stroke(shape);
-    });
+    const room = Math.min(Math.max(Math.sqrt(look.height / 280), 0.7), 1.3);
+    const radius = px * room * Math.min(Math.max(70 / Math.sqrt(codes.length), 1.5), 4);
+    const { solid, hollow, added, ring } = this.spritesOf(Math.round(8 * radius) / 8);
+    const put = (i, mark) => stamp(image, mark, ...this.place(this.points[2 * i], this.points[2 * i + 1]));
     const drawn = codes.length - frame.added;
     // A stride through the rows keeps any one class from lying on top of the others.
     for (let start = 0; start < 16; start++) {
-      for (let i = start; i < drawn; i += 16) this.stampOne(pen, i, (outside[i] ? hollow : solid)[codes[i]]);
+      for (let i = start; i < drawn; i += 16) put(i, (outside[i] ? hollow : solid)[codes[i]]);
     }
-    for (let i = drawn; i < codes.length; i++) this.stampOne(pen, i, added[codes[i]]);
-    this.stamp(pen, unpack(frame.tails, Uint16Array), this.inkSprite(radius / px + 2, MARKERS.circle));
-    this.paintAxes(pen);
+    for (let i = drawn; i < codes.length; i++) put(i, added[codes[i]]);
+    for (const i of unpack(frame.tails, Uint16Array)) put(i, ring);
+    pen.putImageData(image, 0, 0);
+  }
+
+  paintErrors(pen, rows) {
+    const image = pen.getImageData(0, 0, this.width, this.height);
+    for (const i of rows) stamp(image, this.sprites.cross, ...this.place(this.points[2 * i], this.points[2 * i + 1]));
+    pen.putImageData(image, 0, 0);
+  }
+
+  spritesOf(radius) {
+    const { px, look: { ink }, frame: { classes } } = this, key = JSON.stringify([radius, px, ink, classes]);
+    if (this.sprites?.key === key) return this.sprites;
+    const outline = (pen, shape, strokeStyle, lineWidth) => Object.assign(pen, { strokeStyle, lineWidth }).stroke(shape);
+    const inked = (size, shape) => sprite(size, (pen) => outline(pen, new Path2D(shape), ink, (1.1 * px) / size));
+    const markers = (size, paint) => classes.map(({ marker, colour }) => sprite(size, (pen) => {
+      pen.fillStyle = colour;
+      paint(pen, new Path2D(MARKERS[marker]), colour);
+    }));
+    this.sprites = {
+      key,
+      solid: markers(radius, (pen, shape) => Object.assign(pen, { globalAlpha: 0.78 }).fill(shape)),
+      hollow: markers(Math.max(radius, 2.6 * px), (pen, shape, colour) => outline(pen, shape, colour, 0.4)),
+      added: markers(radius + 2.5 * px, (pen, shape) => { pen.fill(shape); outline(pen, shape, ink, 0.3); }),
+      ring: inked(radius + 2 * px, MARKERS.circle),
+      cross: inked(2.3 * px, "M-1-1L1 1M-1 1L1-1"),
+    };
+    return this.sprites;
   }
 
   paintAxes(pen) {
@@ -128,19 +153,6 @@ export class Painter {
     Object.assign(pen, { font: `600 ${12 * px}px ${look.font}`, globalAlpha: 0.9 });
     label(`${xName} →`, width - 8 * px, height - 20 * px, "right", "bottom");
     label(`↑ ${yName}`, 34 * px, 7 * px, "left", "top");
-  }
-
-  inkSprite(radius, shape) {
-    return sprite(radius * this.px, (tip) => Object.assign(tip, { strokeStyle: this.look.ink, lineWidth: 1.1 / radius }).stroke(new Path2D(shape)));
-  }
-
-  stampOne(pen, i, image) {
-    const [x, y] = this.place(this.points[2 * i], this.points[2 * i + 1]);
-    pen.drawImage(image, Math.round(x) - image.width / 2, Math.round(y) - image.height / 2);
-  }
-
-  stamp(pen, rows, image) {
-    for (const i of rows) this.stampOne(pen, i, image);
   }
 
   stroke(pen, { points, k, dash, width, opacity }) {

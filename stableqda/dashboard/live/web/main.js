@@ -3,7 +3,7 @@
 import { cardParts, legendParts } from "./cards.js";
 import { Channel } from "./channel.js";
 import { Controls } from "./controls.js";
-import { el, show } from "./dom.js";
+import { el, patch, show } from "./dom.js";
 import { Painter } from "./draw.js";
 import { keyHelp, listen } from "./gestures.js";
 import { Toolbar } from "./toolbar.js";
@@ -45,6 +45,8 @@ class View {
     this.channel = new Channel({
       context,
       onRequest: () => this.wait(),
+      // The session is gone, as after a restart. A run of the script brings a new token.
+      onExpired: () => this.setTriggerValue("rerun", true),
       onFrame: (frame) => this.receive(frame),
       onTrouble: (text) => {
         this.root.ariaBusy = false;
@@ -170,7 +172,7 @@ class View {
     this.root.ariaBusy = !this.channel.idle;
     if (this.holding || !this.channel.idle) return;
     this.gesture = null;
-    if (this.layout.rerun && link !== (this.reported ?? this.data.start)) this.setTriggerValue("settled", true);
+    if (this.layout.rerun && link !== (this.reported ?? this.data.start)) this.setTriggerValue("rerun", true);
     this.reported = link;
   }
 
@@ -180,8 +182,8 @@ class View {
     this.size ??= { width: this.canvases[0].clientWidth, height: this.canvases[0].clientHeight };
     this.paint();
     const close = () => this.change({ do: "unprobe" });
-    frame.cards.forEach((card, i) => show(this.cards[i], [card, frame.classes, frame.probe?.text], () => cardParts(card, frame, layout.numbers, close)));
-    show(this.legend, [frame.legend, frame.classes], () => legendParts(frame, !layout.numbers));
+    frame.cards.forEach((card, i) => patch(this.cards[i], cardParts(card, frame, layout.numbers, close)));
+    patch(this.legend, legendParts(frame, !layout.numbers));
     this.controls.update(frame, this.channel.idle);
     this.caption = this.toolbar.update(frame);
     this.showNotes(this.problems);

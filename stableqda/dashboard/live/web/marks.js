@@ -26,12 +26,26 @@ export const markerKey = ({ marker, colour }) => icon("marker", "-1.4 -1.4 2.8 2
 export const dashKey = (dash) => icon("dash", "0 -2 17 4", { d: "M.5 0H16.5", "stroke-dasharray": DASHES[dash].join(" ") });
 export const classKey = (style) => el("span", { class: "class-key", title: style.name }, markerKey(style), el("span", {}, style.name));
 
-// A small picture to stamp many times, centred in a square of whole device pixels.
+// A small picture to stamp thousands of times, as pixels: canvas calls would take ten times longer.
 export function sprite(radius, paint) {
   const half = Math.ceil(1.5 * radius);
-  const canvas = el("canvas", { width: 2 * half, height: 2 * half });
-  const pen = canvas.getContext("2d");
+  const pen = el("canvas", { width: 2 * half, height: 2 * half }).getContext("2d", { willReadFrequently: true });
   pen.setTransform(radius, 0, 0, radius, half, half);
   paint(pen);
-  return canvas;
+  return pen.getImageData(0, 0, 2 * half, 2 * half);
+}
+
+// Lay a sprite over an ImageData, centred on a pixel.
+export function stamp({ data, width, height }, { data: ink, width: side }, x, y) {
+  const left = Math.round(x) - side / 2, top = Math.round(y) - side / 2;
+  for (let row = Math.max(0, -top); row < Math.min(side, height - top); row++) {
+    for (let column = Math.max(0, -left); column < Math.min(side, width - left); column++) {
+      const from = 4 * (row * side + column), over = ink[from + 3];
+      if (!over) continue;
+      const to = 4 * ((top + row) * width + left + column), under = data[to + 3] * (1 - over / 255);
+      const share = over / (over + under);
+      for (let c = 0; c < 3; c++) data[to + c] += share * (ink[from + c] - data[to + c]);
+      data[to + 3] = over + under;
+    }
+  }
 }

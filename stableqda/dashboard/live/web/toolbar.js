@@ -1,7 +1,7 @@
 // The row above the panels: presets, what a click does, undo and presentation.
 
 import { optionGroup } from "./controls.js";
-import { el } from "./dom.js";
+import { el, setText } from "./dom.js";
 
 export class Toolbar {
   constructor(view) {
@@ -43,7 +43,7 @@ export class Toolbar {
     this.presets.forEach((button, i) => button.setAttribute("aria-pressed", i === current));
     this.undo.disabled = !this.view.history.length;
     this.undo.title = this.undo.disabled ? "Nothing to undo yet" : "Ctrl+Z";
-    this.present.textContent = this.view.presenting ? "Stop presenting" : "Present";
+    setText(this.present, this.view.presenting ? "Stop presenting" : "Present");
     return this.presets.length ? presets[current]?.caption : undefined;
   }
 }
