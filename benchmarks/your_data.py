@@ -23,7 +23,7 @@ from benchmarks.timing import print_table
 from stableqda import sample_stable
 from stableqda.analysis import Settings, Study
 from stableqda.analysis.alerts import AlertRule, count_alerts
-from stableqda.analysis.threads import single_threaded
+from stableqda.blocks import serial_blas
 from stableqda.tables import read_table
 from stableqda.tables.dataset import suggest
 
@@ -54,7 +54,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def one_round(path: Path) -> dict[str, float]:
     times = {"read_csv": seconds(lambda: pd.read_csv(path))}
-    with single_threaded():
+    with serial_blas:
         start = time.perf_counter()
         study = opened(path)
         ready = time.perf_counter()

@@ -21,7 +21,7 @@ from stableqda.analysis.measures import (
 )
 from stableqda.analysis.metrics import row_losses
 from stableqda.analysis.plan import Plan
-from stableqda.analysis.threads import single_threaded
+from stableqda.blocks import serial_blas
 from stableqda.errors import InputError
 from stableqda.memo import memo
 from stableqda.model import class_priors
@@ -93,7 +93,7 @@ class Comparison:
             self.refusals = self.refusals | {name: why for name, why in reasons.items() if why}
 
     def run(self) -> "Comparison":
-        with single_threaded():
+        with serial_blas:
             for _ in self.steps():
                 pass
         return self

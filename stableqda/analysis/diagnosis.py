@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import chdtri
 
 from stableqda.analysis.labelled import Labelled
-from stableqda.analysis.threads import single_threaded
 from stableqda.arrays import Floats
+from stableqda.blocks import serial_blas
 from stableqda.rule import RULE_ALPHA_LIMITS, RULE_RATIO_EDGES, RuleReading, read_rule
 from stableqda.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
-from stableqda.training import TrainingSet
+from stableqda.training import AMPLE_ROWS_PER_FEATURE, TrainingSet
 
 HEAVY, LIGHT = 1.5, 1.8  # the poster's names for the tail index
 SKEWED = 0.3
@@ -107,10 +107,10 @@ class Diagnosis:
 
 def diagnose(X: ArrayLike, y: ArrayLike) -> Diagnosis:
     """Describe the tails of each class. Missing values (NaN) are left out column by column."""
-    with single_threaded():
-        return diagnose_rows(Labelled(X, y))
+    return diagnose_rows(Labelled(X, y))
 
 
+@serial_blas
 def diagnose_rows(data: Labelled) -> Diagnosis:
     X = data.filled()
     log10_ratio = TrainingSet(X, data.classes[data.codes], data.features).rule().log10_ratio
@@ -132,7 +132,7 @@ def _column_tails(values: Floats) -> tuple[float, ...]:
     varies = values.size > 0 and values[0] < values[-1]
     if values.size < FEWEST_ROWS:
         return (np.nan, np.nan, np.nan, np.nan, varies)
-    q05, q50, q95 = np.quantile(values, [0.05, 0.5, 0.95], method="hazen")
+    q05, q50, q95 = values[(np.array([0.05, 0.5, 0.95]) * values.size).astype(int)]
     skew = (q95 + q05 - 2 * q50) / (q95 - q05) if q95 > q05 else np.nan
     (index,), ((low,), (high,)) = tail_index(values), tail_index_interval(values)
     return (index, low, high, skew, varies)
@@ -146,5 +146,6 @@ def _distance_curve(squared: Floats, dimensions: int) -> DistanceCurve:
     observed = np.sqrt(np.sort(squared)[n - ranks.astype(int)])
     shown = observed > 0
     gaussian = np.sqrt(chdtri(max(dimensions, 1), beyond))
-    far_rows = int((squared > chdtri(max(dimensions, 1), FAR)).sum())
+    far = squared > chdtri(max(dimensions, 1), FAR)
+    far_rows = int(far.sum()) if n >= AMPLE_ROWS_PER_FEATURE * dimensions else 0
     return DistanceCurve(observed[shown], beyond[shown], gaussian[shown], far_rows)

@@ -10,6 +10,7 @@ from stableqda.analysis.comparison import Comparison
 from stableqda.analysis.fitting import Trainer
 from stableqda.analysis.study import Study
 from stableqda.arrays import Ints
+from stableqda.blocks import serial_blas
 from stableqda.errors import InputError
 from stableqda.posteriors import log_odds, posterior
 from stableqda.tables import Table
@@ -66,6 +67,7 @@ class Disagreement:
         return _beside(pd.DataFrame(columns), features)
 
 
+@serial_blas
 def predict_table(study: Study, model: Contender, table: Table) -> pd.DataFrame:
     """Every row of `table` after its prediction, by the model refitted on all labelled rows.
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from sklearn.model_selection import TimeSeriesSplit
+from numpy.typing import NDArray
 
 from stableqda.analysis.labelled import Labelled, column_medians, fill_gaps
 from stableqda.analysis.logistic import Logistic
@@ -11,7 +11,6 @@ from stableqda.analysis.plan import Plan
 from stableqda.arrays import Floats, Ints
 from stableqda.errors import InputError
 from stableqda.model import Model, score_together
-from stableqda.selection import DiscriminantCV
 from stableqda.spec import Spec
 from stableqda.training import TrainingSet
 
@@ -52,7 +51,7 @@ class Trainer:
                 elif recipe == "logistic":
                     yield Logistic(self.treated(data.X[rows]), labels)
                 elif recipe == "recommended":
-                    yield self._chooser().fit(self.treated(data.X[rows]), labels).model_
+                    yield self._recommend(self.treated(data.X[rows]), labels)
                 else:
                     raise InputError(f"'{recipe}' is not a Spec, 'logistic' or 'recommended'.")
             except InputError as error:
@@ -67,10 +66,15 @@ class Trainer:
         full[:, self.present] = scores
         return full
 
-    def _chooser(self) -> DiscriminantCV:
-        """It sees training rows alone, and splits them in time if the outer folds are."""
+    def _recommend(self, X: Floats, labels: NDArray) -> Model:
+        """Chosen on training rows alone, which are split in time if the outer folds are."""
+        # scikit-learn is slow to import, and the first answers need none of it.
+        from sklearn.model_selection import TimeSeriesSplit
+
+        from stableqda.selection import DiscriminantCV
+
         inner = TimeSeriesSplit(INNER_FOLDS) if self._plan.time_ordered else INNER_FOLDS
-        return DiscriminantCV(cv=inner, random_state=self._plan.seed)
+        return DiscriminantCV(cv=inner, random_state=self._plan.seed).fit(X, labels).model_
 
 
 def score_all(models: Sequence[Fitted], X: Floats) -> list[Floats]:

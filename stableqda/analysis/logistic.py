@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
 
 from stableqda.arrays import Floats
 from stableqda.blocks import block_slices
@@ -11,7 +10,7 @@ from stableqda.folds import thin
 from stableqda.validation import encode_labels
 
 MOST_ITERATIONS = 3000
-MOST_NEWTON_WEIGHTS = 600
+MOST_NEWTON_WEIGHTS, MOST_NEWTON_CLASSES = 600, 12
 MOST_SCORES = 10_000_000  # rows x classes: the solver holds several arrays of that size
 
 
@@ -19,6 +18,8 @@ class Logistic:
     """scikit-learn's defaults (an L2 penalty, C = 1), run to convergence. Overwrites X."""
 
     def __init__(self, X: Floats, labels: NDArray) -> None:
+        from sklearn.linear_model import LogisticRegression  # slow to import
+
         codes = encode_labels(labels, len(X))[1]
         counts = np.bincount(codes)
         self._centre = X.mean(axis=0)
@@ -34,6 +35,7 @@ class Logistic:
             weights = (counts / np.bincount(codes))[codes]
         # Newton's method does not stall on heavy tails or a rare class, but is cubic in width.
         newton = X.shape[1] * (len(counts) - 1) <= MOST_NEWTON_WEIGHTS
+        newton &= len(counts) <= MOST_NEWTON_CLASSES
         solver = "newton-cholesky" if newton else "lbfgs"
         fit = LogisticRegression(solver=solver, tol=1e-6, max_iter=MOST_ITERATIONS)
         fit.fit(X, codes, weights)

@@ -6,6 +6,7 @@ import numpy as np
 
 from stableqda.analysis.labelled import Labelled
 from stableqda.arrays import Floats
+from stableqda.blocks import serial_blas
 from stableqda.errors import InputError
 from stableqda.folds import thin
 from stableqda.spec import Spec
@@ -37,6 +38,7 @@ def suggested_pair(data: Labelled) -> tuple[int, int]:
     return max(combinations(shortlist, 2), key=lambda pair: merit(*pair))
 
 
+@serial_blas
 def discriminant_projection(data: Labelled) -> tuple[Floats, tuple[str, str]]:
     """(n, 2) coordinates and their names: Fisher's directions, in which the centres differ most.
 

@@ -12,7 +12,6 @@ from stableqda.analysis.diagnosis import Diagnosis, diagnose_rows
 from stableqda.analysis.entries import Entry, standard_entries
 from stableqda.analysis.labelled import Labelled
 from stableqda.analysis.plan import Plan
-from stableqda.analysis.threads import single_threaded
 from stableqda.arrays import Ints
 from stableqda.errors import InputError
 from stableqda.tables import Table
@@ -91,8 +90,7 @@ class Study:
         yield from self.comparison.steps()
 
     def run(self) -> "Study":
-        with single_threaded():
-            self.diagnosed()
+        self.diagnosed()
         self.comparison.run()
         return self
 

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-from stableqda.analysis.threads import single_threaded
+from stableqda.blocks import serial_blas
 from stableqda.errors import InputError
 
 Steps = Callable[[], Iterator[tuple[float, str]]]
@@ -56,11 +56,10 @@ class Job:
             return self.running
 
     def _work(self) -> None:
-        single_threaded()
         steps = self._steps()
         try:
             while True:
-                with self._turns:
+                with self._turns, serial_blas:
                     if not self._wanted():
                         return
                     if (progress := next(steps, None)) is None:
