@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -15,6 +16,7 @@ from stableqda.dashboard.text import markdown_text
 from stableqda.errors import InputError
 from stableqda.tables import Reading, Table, limits, read_table
 from stableqda.tables.dialect import SEPARATORS
+from stableqda.tables.phrases import counted
 from stableqda.tables.reader import DECIMAL_MARKS
 from stableqda.tables.source import ENCODINGS
 
@@ -22,7 +24,7 @@ _STATE = "table_source"
 _UPLOAD = "upload"
 _GUESS = "Guess"
 _MORE_ENCODINGS = ("UTF-16-LE", "Windows-1250", "Windows-1251", "MacRoman", "Shift-JIS", "GB18030")
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 60
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,10 @@ class _Source:
     refused: _File | None = None  # a later one that could not be read yet
     uploads: int = 0
 
+    @property
+    def picker_key(self) -> str:
+        return f"table_choice_{self.uploads}"
+
 
 def choose_table(default: str | None = None, *, compact: bool = False) -> LoadedTable | None:
     """Show the picker, the uploader and the preview, and return the visitor's table.
@@ -62,7 +68,7 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
     if source.upload:
         titles = {_UPLOAD: f"Your file: {source.upload.name}", **titles}
     source.choice = source.choice or default
-    picker_key = f"table_choice_{source.uploads}"
+    picker_key = source.picker_key
     st.session_state[picker_key] = source.choice
     left, right = (st.container(), st.container()) if compact else st.columns(2)
     left.selectbox(
@@ -72,7 +78,8 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
         format_func=titles.__getitem__,
         placeholder="Choose a data set",
         key=picker_key,
-        on_change=lambda: _pick(source, st.session_state[picker_key]),
+        on_change=_pick,
+        args=(source, picker_key),
     )
     uploader_key = f"table_upload_{source.uploads}"
     right.file_uploader(
@@ -107,8 +114,9 @@ def _bundled(key: str | None) -> LoadedTable | None:
     return LoadedTable(BUNDLED[key].title, load_bundled(key), key, key) if key else None
 
 
-def _pick(source: _Source, choice: str | None) -> None:
-    source.choice, source.refused = choice, None
+def _pick(source: _Source, key: str) -> None:
+    if key == source.picker_key:  # a rerun that set out before an upload must not undo it
+        source.choice, source.refused = st.session_state[key], None
 
 
 def _forget(source: _Source) -> None:
@@ -143,11 +151,14 @@ def _read(source: _Source, file: _File) -> None:
     source.choice, source.file, source.refused = _UPLOAD, file, None
 
 
-def _size(table: Table) -> str:
-    return "{:,} rows, {:,} columns".format(*table.frame.shape)
+def _panel(label: str, key: str) -> DeltaGenerator:
+    """Opens over the page, since a table needs more width than a column of controls has."""
+    return st.popover(label, key=key, width="stretch").container(width=660)
 
 
 def _show_rows(table: Table) -> None:
+    n_rows, n_columns = table.frame.shape
+    st.caption(f"{counted(n_rows, 'row')} and {counted(n_columns, 'column')}, starting with:")
     st.dataframe(
         table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS], hide_index=True, placeholder=""
     )
@@ -155,7 +166,7 @@ def _show_rows(table: Table) -> None:
 
 def _show_credits(key: str, table: Table) -> None:
     about = BUNDLED[key]
-    with st.expander(f"Preview and credits: {_size(table)}"):
+    with _panel("Preview and credits", "table_credits"):
         _show_rows(table)
         credits = {
             "Creators": about.creators,
@@ -175,8 +186,8 @@ def _show_refusal(source: _Source, file: _File, kept: LoadedTable | None) -> Non
 
 def _show_reading(source: _Source, file: _File, table: Table) -> None:
     remarks = len(table.notes) - 1
-    suffix = f", {remarks} note{'s' * (remarks > 1)}" if remarks else ""
-    with st.expander(f"How the file was read: {_size(table)}{suffix}", key="table_reading"):
+    suffix = f" ({counted(remarks, 'note')})" if remarks else ""
+    with _panel(f"How the file was read{suffix}", "table_reading"):
         _show_overrides(source, file, table.reading)
         if file.error:
             st.error(markdown_text(f"{file.error} The last good reading is still in use."))
@@ -200,7 +211,7 @@ def _show_overrides(source: _Source, file: _File, reading: Reading | None) -> No
         if not names or (reading and used is None):
             continue
         guessed = reading and option not in file.overrides
-        names = {_GUESS: f"{names.get(used, used)} (guessed)" if guessed else _GUESS, **names}
+        names = {_GUESS: f"Guess: {names.get(used, used)}" if guessed else _GUESS, **names}
         # The options' text is part of the key, since the browser keeps showing the old text.
         key = f"table_{option}_{source.uploads}_{file is source.file}_{names[_GUESS]}"
         st.session_state[key] = file.overrides.get(option, _GUESS)
@@ -211,12 +222,14 @@ def _show_overrides(source: _Source, file: _File, reading: Reading | None) -> No
             key=key,
             on_change=_override,
             args=(source, file, option, key),
-            width=210,
+            width=152,
         )
 
 
 def _override(source: _Source, file: _File, option: str, key: str) -> None:
-    file.overrides[option] = st.session_state[key]
-    if file.overrides[option] == _GUESS:
-        del file.overrides[option]
-    _read(source, file)
+    value = st.session_state.get(key, _GUESS)
+    in_use = file is source.file or file is source.refused
+    if in_use and value != file.overrides.get(option, _GUESS):
+        chosen = file.overrides | {option: value}
+        file.overrides = {name: v for name, v in chosen.items() if v != _GUESS}
+        _read(source, file)
