@@ -31,7 +31,9 @@ _TIMER = """(picture) => {
   window.timed = new Promise((resolve) => {
     const done = () => resolve(performance.now() - pressed);
     const painted = () => requestAnimationFrame(() => setTimeout(done));
-    if (picture.matches("img")) return document.addEventListener("load", painted, once);
+    // Streamlit's "running" icon is an image too, and loads sooner.
+    const loaded = ({ target }) => target.closest('[data-testid="stImage"]') && painted();
+    if (picture.matches("img")) return document.addEventListener("load", loaded, true);
     const observer = new MutationObserver(() => { observer.disconnect(); painted(); });
     observer.observe(picture, { attributeFilter: ["data-frame"] });
   });

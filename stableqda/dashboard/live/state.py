@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from stableqda.blocks import serial_blas
 from stableqda.dashboard.live.edits import edited
 from stableqda.dashboard.live.link import from_link, salvage_link, to_link
 from stableqda.dashboard.live.picture import Line
@@ -47,7 +48,7 @@ class LiveState:
 
         The browser sends the link each time, so nothing is lost if this object has to be replaced.
         """
-        with self._lock:
+        with self._lock, serial_blas:
             settings, problems = salvage_link(request["link"] or to_link(self.settings))
             self._aspect = min(max(0.2, float(request["aspect"])), 5.0)
             changes = request["changes"]
