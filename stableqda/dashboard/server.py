@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import socket
 import tomllib
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
@@ -24,6 +25,9 @@ def serve(host: str | None = None, port: int | None = None) -> None:
     options = dict(_flattened(tomllib.loads(CONFIG.read_text(encoding="utf-8"))))
     chosen = {"server.address": host, "server.port": port}
     options |= {name: value for name, value in chosen.items() if value is not None}
+    if host in ("0.0.0.0", "::"):
+        # Without a name to print, Streamlit asks a service on the internet for one.
+        options["browser.serverAddress"] = socket.gethostname()
     st.App(main, routes=ROUTES, lifespan=lifespan).run(config=options)
 
 

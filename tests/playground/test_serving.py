@@ -9,7 +9,9 @@ def test_the_command_starts_with_safe_defaults(monkeypatch):
     monkeypatch.setattr(st.config, "_main_script_path", None)  # st.App sets it for the process
     serve()
     serve("localhost", 9000)
-    default, chosen = started
+    serve("0.0.0.0")
+    default, chosen, room = started
+    assert room["browser.serverAddress"]  # or Streamlit looks its address up on the internet
     assert default["server.address"] == "127.0.0.1" and "server.port" not in default
     assert (chosen["server.address"], chosen["server.port"]) == ("localhost", 9000)
     for options in started:

@@ -3,6 +3,7 @@
 A frame is one plain request. A Streamlit rerun would cost several times the frame's own work.
 """
 
+import logging
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -30,10 +31,9 @@ async def _frame(request: Request) -> Response:
         return Response(status_code=413)
     try:
         payload = await run_in_threadpool(state.answer, await request.json())
-    except (LookupError, TypeError, ValueError) as error:
-        return Response(
-            f"Not a request that the view can answer: {error}", 400, media_type="text/plain"
-        )
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        logging.getLogger(__name__).exception("The live view could not answer a request.")
+        return Response(status_code=400)
     return JSONResponse(payload)
 
 
