@@ -53,9 +53,7 @@ def alerts_table(*both: tuple[Contender, AlertRule]) -> pd.DataFrame:
         odds = model.comparison.predictions(model.name).odds
         alerts = count_alerts(model.comparison.marker().truth, odds, rule)
         columns[title] = {
-            "Rule": f"top {rule.budget:,}"
-            if rule.budget
-            else f"probability ≥ {rule.probability:g}",
+            "Rule": f"top {rule.budget:,}" if rule.budget else f"from {100 * rule.probability:g}%",
             "Alerts": f"{alerts.raised:,}",
             "Caught (recall)": f"{alerts.caught:,}{_share(alerts.recall)}",
             "Missed": f"{alerts.missed:,}",

@@ -125,8 +125,10 @@ class Comparison:
         model = self.entries[name].model
         for spec, folds in self.choices(name).most_common(1):
             if spec != model:
-                what = describe(spec) if model == "recommended" else spec.estimator
-                return f"Chose {what} in {folds} of {self.folds.count} folds."
+                what = f"Chose {spec.estimator}"
+                if model == "recommended":
+                    what = f"DiscriminantCV chose {describe(spec)}"
+                return f"{what} in {folds} of {self.folds.count} folds."
         return ""
 
     def ranking(self) -> list[str]:

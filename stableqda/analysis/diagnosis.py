@@ -13,11 +13,12 @@ from stableqda.arrays import Floats
 from stableqda.blocks import serial_blas
 from stableqda.rule import RULE_ALPHA_LIMITS, RULE_RATIO_EDGES, RuleReading, read_rule
 from stableqda.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
-from stableqda.training import AMPLE_ROWS_PER_FEATURE, TrainingSet
+from stableqda.training import TrainingSet
 
 HEAVY, LIGHT = 1.5, 1.8  # the poster's names for the tail index
 SKEWED = 0.3
 FAR = 0.01  # a row is far if a Gaussian class would have only this share of rows beyond it
+FEWEST_PER_FEATURE = 10  # with fewer rows, fitted distances stray even in a Gaussian class
 CURVE_POINTS = 120
 RULE_COLUMNS = (
     f"under {RULE_RATIO_EDGES[0]}",
@@ -147,5 +148,5 @@ def _distance_curve(squared: Floats, dimensions: int) -> DistanceCurve:
     shown = observed > 0
     gaussian = np.sqrt(chdtri(max(dimensions, 1), beyond))
     far = squared > chdtri(max(dimensions, 1), FAR)
-    far_rows = int(far.sum()) if n >= AMPLE_ROWS_PER_FEATURE * dimensions else 0
+    far_rows = int(far.sum()) if n >= FEWEST_PER_FEATURE * dimensions else 0
     return DistanceCurve(observed[shown], beyond[shown], gaussian[shown], far_rows)

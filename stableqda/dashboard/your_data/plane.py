@@ -6,7 +6,7 @@ from stableqda.analysis import Verdict
 from stableqda.analysis.projection import discriminant_projection, suggested_pair
 from stableqda.dashboard.live import Layout, table_view
 from stableqda.dashboard.text import markdown_text
-from stableqda.dashboard.your_data.session import Work
+from stableqda.dashboard.your_data.session import STATE, Work
 from stableqda.errors import InputError
 
 _PAIR, _PROJECTION = "Two columns", "Discriminant projection"
@@ -45,4 +45,4 @@ def show_plane(work: Work, _verdict: Verdict) -> None:
         f"**A 2-D refit, not the full model.** These models are fitted afresh on two dimensions; "
         f"the comparison uses all {len(data.features):,} features.{caveat}"
     )
-    table_view(X, data.classes[data.codes], names, "your-data", _LAYOUT)
+    table_view(X, data.classes[data.codes], names, STATE, _LAYOUT)

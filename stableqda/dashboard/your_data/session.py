@@ -15,7 +15,7 @@ from stableqda.analysis.exports import Contender
 from stableqda.dashboard.table_source import LoadedTable
 from stableqda.dashboard.your_data.job import Job, Steps
 
-_STATE = "your_data"
+STATE = "your_data"
 POLL_SECONDS = 0.5
 MOST_PUBLIC = 12
 Kept = TypeVar("Kept")
@@ -64,23 +64,25 @@ def visitor() -> str:
 
 def current_work(loaded: LoadedTable, settings: Settings) -> Work:
     """The visitor's work for these settings, running. Work for other settings is stopped."""
-    work: Work | None = st.session_state.get(_STATE)
+    work: Work | None = st.session_state.get(STATE)
     if work is None or work.loaded is not loaded or work.study.settings != settings:
         work = stop_work(loaded)
         study, job = _begin(loaded, settings, work.study if work else None)
-        work = st.session_state[_STATE] = Work(loaded, study, job)
+        work = st.session_state[STATE] = Work(loaded, study, job)
     work.job.watch(visitor())
     return work
 
 
 def stop_work(loaded: LoadedTable | None) -> Work | None:
     """Work on this table is kept, so that undoing a mistaken choice loses nothing."""
-    work: Work | None = st.session_state.get(_STATE)
+    work: Work | None = st.session_state.get(STATE)
     if work:
         work.pause()
         if work.loaded is not loaded:
-            del st.session_state[_STATE]
-    return st.session_state.get(_STATE)
+            # The live view's slots, which hold two of the old table's columns, end in its key.
+            for key in [key for key in st.session_state if str(key).endswith(STATE)]:
+                del st.session_state[key]
+    return st.session_state.get(STATE)
 
 
 def show_progress(job: Job, state: Callable[[], object], seen: object, caveat: str = "") -> None:

@@ -57,7 +57,7 @@ def show_what_if(work: Work, verdict: Verdict) -> None:
         baseline, baseline_rule, baseline_words = work.pinned or (start, AlertRule(), name)
         st.caption(markdown_text(f"Baseline: {baseline_words}. What if: {words}."))
         grid(change_table(baseline, trial))
-        st.markdown(f"**Alerts for {markdown_text(work.study.positive)}**")
+        st.markdown(f"**Alerts for class {markdown_text(work.study.positive)}**")
         grid(alerts_table((baseline, baseline_rule), (trial, rule)))
         buttons = st.container(horizontal=True)
         buttons.button(
