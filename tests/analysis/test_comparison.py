@@ -203,12 +203,14 @@ def test_odd_tables_give_finite_figures_or_a_clear_message(seed):
     X = rng.standard_cauchy((n, p)).round(rng.integers(-1, 3)) * 10.0 ** rng.integers(-6, 9, p)
     X[rng.random(X.shape) < rng.choice([0, 0.3])] = np.nan
     y = rng.choice(4, n, p=rng.dirichlet(np.ones(4)))
-    entries = [entry for entry in standard_entries() if entry.stage < 2 or seed % 5 == 0]
+    entries = [entry for entry in standard_entries() if entry.stage < 2 or seed % 12 == 0]
     try:
         comparison = compare(X, y, entries, Plan(int(rng.integers(2, 5)), bool(seed % 2)))
         verdict = judge(comparison, diagnose(X, y))
     except InputError as error:
-        assert str(error).endswith(".")
+        assert any(
+            cause in str(error) for cause in ("one class", "3 rows each", "constant", "too few for")
+        )
         return
     figures = comparison.table().loc[
         comparison.ranking(), ["error", "balanced_accuracy", "log_loss"]

@@ -40,6 +40,11 @@ def test_gaussian_distances_follow_the_line(classes):
     np.testing.assert_allclose(curve.observed[bulk], curve.gaussian[bulk], rtol=0.04)
 
 
+def test_a_class_of_one_row_leaves_the_rest_diagnosed(classes):
+    X, y = classes((200, 200, 1))
+    assert diagnose(X, y).rule == diagnose(X[y < 2], y[y < 2]).rule
+
+
 def test_bad_input_is_named():
     with pytest.raises(InputError, match="one class"):
         diagnose(np.eye(3), ["a"] * 3)

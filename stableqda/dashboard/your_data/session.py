@@ -109,7 +109,7 @@ def _begin(loaded: LoadedTable, settings: Settings, previous: Study | None) -> t
     # Bundled data is public, so a whole room that opens the same set shares one computation.
     with _public_lock:
         key = (loaded.bundled, settings)
-        begun = _public[key] = _public.pop(key, None) or new()
+        begun = _public[key] = _public.pop(key) if key in _public else new()
         if len(_public) > MOST_PUBLIC:
             del _public[next(iter(_public))]
         return begun
