@@ -24,6 +24,7 @@ from stableqda.tables.source import NOT_A_TABLE, Content
 
 _FIRST_BLOCK_BYTES = 2**18
 _BLOCK_BYTES = 2**22
+_PIECE_BYTES = 2**19
 _BYTES_A_COLUMN = 2**11  # a few hundred rows, even of a wide table
 _LINES_IN_A_CELL = 200
 
@@ -128,12 +129,16 @@ def _parse_block(
         return "skip"
 
     names = [str(j) for j in range(len(types))]
+    # Pieces that fit the cache parse faster, but a runaway quote needs the block in one piece.
+    piece = end - start + 1
+    if pa.float64() in types:
+        piece = max(_PIECE_BYTES, len(types) * _BYTES_A_COLUMN)
     has_quotes = data.find(dialect.quote.encode(), start, end) >= 0
     try:
         table = csv.read_csv(
             pa.py_buffer(data)[start:end],
             # Only a single thread knows the position of a ragged record.
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=end - start + 1),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=piece),
             csv.ParseOptions(
                 delimiter=dialect.separator,
                 quote_char=has_quotes and dialect.quote,

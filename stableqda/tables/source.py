@@ -10,6 +10,7 @@ import zlib
 from pathlib import Path
 
 import charset_normalizer
+import numpy as np
 
 from stableqda.errors import InputError
 from stableqda.tables import limits
@@ -19,7 +20,7 @@ Content = bytes | mmap.mmap
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _WORTH_MAPPING = 2**22
-_PIECE = 2**16
+_PIECE = 2**18
 NOT_A_TABLE = (
     "The file is not a table in a known format. Save it as CSV (in UTF-8), XLSX or Parquet."
 )
@@ -63,8 +64,9 @@ def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
     """The text as UTF-8, and the encoding that it was in."""
     if encoding is None:
         # Stretches of pure ASCII say nothing about the encoding, and are most of a large table.
-        pieces = (data[start : start + _PIECE] for start in range(_PIECE, len(data), _PIECE))
-        telling = data[:_PIECE] + b"".join(piece for piece in pieces if not piece.isascii())
+        codes = np.frombuffer(data, np.uint8)
+        pieces = (codes[start : start + _PIECE] for start in range(_PIECE, len(data), _PIECE))
+        telling = data[:_PIECE] + b"".join(p.tobytes() for p in pieces if p.max() > 127)
         # A table is mostly digits and punctuation, so how much it looks like prose means nothing:
         # set no threshold on that, and rank the encodings that fit in the order of ENCODINGS.
         matches = charset_normalizer.from_bytes(

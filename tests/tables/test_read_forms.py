@@ -95,7 +95,7 @@ def test_skipped_lines_are_named(form, note):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("word", ["Variété", "größe", "año", "€", "m²", "“ø”", "é"])
-@pytest.mark.parametrize("padding", [0, 3000])
+@pytest.mark.parametrize("padding", [0, 6000])
 def test_encodings(encoding, word, padding):
     text = HEADER + BODY * padding + BODY.replace("b", word)
     assert read_table(text.encode(encoding)).frame["kind"].iloc[-2] == word

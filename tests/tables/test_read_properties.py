@@ -66,6 +66,7 @@ def test_what_is_written_is_read_back_exactly(seed):
 def small_blocks(monkeypatch):
     monkeypatch.setattr(blocks, "_FIRST_BLOCK_BYTES", 15_000)
     monkeypatch.setattr(blocks, "_BLOCK_BYTES", 5_000)
+    monkeypatch.setattr(blocks, "_PIECE_BYTES", 1_500)
     monkeypatch.setattr(blocks, "_BYTES_A_COLUMN", 1)
 
 
