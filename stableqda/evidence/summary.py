@@ -6,6 +6,8 @@ from scipy.special import stdtrit
 
 from stableqda.analysis.intervals import LEVEL, Difference
 
+FEWEST_SEEDS = 3  # two give an interval too wide to draw
+
 
 def by_method(results: pd.DataFrame, *levels: str, value: str = "error") -> pd.DataFrame:
     """A column a method and a row for each of `levels` and seed, so that differences are paired."""
@@ -14,7 +16,7 @@ def by_method(results: pd.DataFrame, *levels: str, value: str = "error") -> pd.D
 
 
 def interval(values: pd.Series) -> Difference:
-    """The mean of one value a seed, and its interval, which is NaN with a single seed."""
+    """The mean of one value a seed, and its interval, which is NaN with too few seeds."""
     mean, margin = values.mean(), _margin(values.std(), len(values))
     return Difference(float(mean), float(mean - margin), float(mean + margin))
 
@@ -32,4 +34,5 @@ def with_interval(values: pd.Series, unit: str = " points", digits: int = 1) -> 
 
 
 def _margin(deviation: float | pd.Series, count: int | pd.Series) -> float | pd.Series:
-    return stdtrit(count - 1, (1 + LEVEL) / 2) * deviation / np.sqrt(count)
+    freedom = np.where(count >= FEWEST_SEEDS, count - 1, np.nan)
+    return stdtrit(freedom, (1 + LEVEL) / 2) * deviation / np.sqrt(count)

@@ -86,12 +86,12 @@ def test_visitors_share_trials_and_only_the_stated_settings_reach_the_overview()
     assert worker.found(claim) == 15
 
 
-def test_a_provisional_verdict_uses_whole_seeds_and_needs_two():
+def test_a_provisional_verdict_uses_whole_seeds_and_needs_three():
     run = worker.Run(replace(CLAIMS["consistency"], judge=len), Settings())
-    run.outcomes = [[{"error": 1}]] * 9
+    run.outcomes = [[{"error": 1}]] * 14
     assert run.verdict() is None
-    run.outcomes = [[{"error": 1}]] * 13
-    assert run.verdict() == 10
+    run.outcomes = [[{"error": 1}]] * 18
+    assert run.verdict() == 15
 
 
 @pytest.mark.parametrize("claim", CLAIMS.values(), ids=list(CLAIMS))

@@ -43,7 +43,8 @@ def show_overview() -> None:
         )
     st.caption(f"The claims are paraphrased from {CREDIT}.")
     if pressed:
-        # The quickest first, so that the list starts to fill at once.
+        button.button("Running…", disabled=True, width="stretch")
+        # The longest last, so that the list starts to fill early.
         runs = [Run(claim, claim.defaults) for claim in waiting]
         for run in sorted(runs, key=lambda run: len(run.trials)):
             for share in run.ticks():

@@ -18,6 +18,10 @@ _STYLE = f"""<style>
 [class*="st-key-claim-row-"] {{ border-top: 1px solid #80808040; padding: 0.45rem 0; }}
 [class*="st-key-claim-row-"] p {{ line-height: 1.3; }}
 [class*="st-key-claim-row-"] [data-testid="stHorizontalBlock"] {{ row-gap: 0.3rem; }}
+@media (max-width: 640px) {{
+  .st-key-evidence-chart .textpoint text {{ font-size: 9.5px !important; }}
+  [class*="st-key-claim-row-"] {{ padding: 0.9rem 0; }}
+}}
 </style>"""
 
 

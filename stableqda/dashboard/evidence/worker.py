@@ -14,6 +14,7 @@ import pandas as pd
 
 from stableqda.evidence import Settings
 from stableqda.evidence.experiment import Claim, Trial, tidy
+from stableqda.evidence.summary import FEWEST_SEEDS
 from stableqda.evidence.verdicts import Verdict
 
 REMEMBERED_TRIALS = 4096  # over three times those of all the claims at their stated settings
@@ -61,6 +62,8 @@ class Run:
         return tidy(self.outcomes)
 
     def verdict(self) -> Verdict | None:
-        """On the whole rounds so far, once there are two to give an interval."""
+        """On the whole rounds so far, once there are enough to give an interval."""
         ends = [end for end in self._round_ends if end <= len(self.outcomes)]
-        return self.claim.judge(tidy(self.outcomes[: ends[-1]])) if len(ends) > 1 else None
+        return (
+            self.claim.judge(tidy(self.outcomes[: ends[-1]])) if len(ends) >= FEWEST_SEEDS else None
+        )

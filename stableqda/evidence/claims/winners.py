@@ -67,10 +67,10 @@ def judge(results: pd.DataFrame) -> Verdict:
             "cells",
         ),
         check_cases(
-            "From 1.5 to 1.8, standard beats robust where the rule says so.",
+            "From 1.5 to 1.8, standard is as good as robust or better where the rule picks it.",
             pick_is_right[moderate],
             "cells",
-            f"Sample by sample, it does so {standard_wins[moderate].mean():.0%} of the time.",
+            f"Sample by sample, it is ahead {standard_wins[moderate].mean():.0%} of the time.",
         ),
         check_cases(
             "Above 1.8, Gaussian QDA is as good as any.", on_top[GAUSSIAN][alpha > 1.8], "cells"
