@@ -10,11 +10,7 @@ MODEL_NAMES = {"lda": "LDA", "qda": "QDA", "rda": "Regularized QDA", "stable": "
 MODEL_DASHES = {"lda": "longdash", "qda": "dash", "rda": "dashdot", "stable": "solid"}
 BAYES_DASH = "dot"
 
-LIKELIHOOD_NAMES = {
-    "gaussian": "Gaussian",
-    "surrogate": "Stable (surrogate)",
-    "exact": "Stable (exact)",
-}
+LIKELIHOOD_NAMES = {"gaussian": "Gaussian", "surrogate": "Stable", "exact": "Exact stable"}
 ESTIMATOR_NAMES = {
     "sample": "Sample mean and covariance",
     "standard": "Standard (Ledoit-Wolf)",

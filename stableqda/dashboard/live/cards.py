@@ -2,10 +2,15 @@
 
 from typing import Any
 
-from stableqda.dashboard.live.controls import LIKELIHOOD_BUTTONS
 from stableqda.dashboard.live.picture import Picture
 from stableqda.dashboard.live.scene import Outcome, Scene
-from stableqda.dashboard.palette import BAYES_DASH, ESTIMATOR_NAMES, MODEL_DASHES, MODEL_NAMES
+from stableqda.dashboard.palette import (
+    BAYES_DASH,
+    ESTIMATOR_NAMES,
+    LIKELIHOOD_NAMES,
+    MODEL_DASHES,
+    MODEL_NAMES,
+)
 from stableqda.model import posterior
 from stableqda.trial import FOLDS
 
@@ -57,7 +62,7 @@ def _detail(key: str, outcome: Outcome) -> str:
     spec = model.spec
     if key == "stable":
         index = "" if spec.likelihood == "gaussian" else f" {model.alphas[0]:.3g}"
-        parts = [LIKELIHOOD_BUTTONS[spec.likelihood] + index]
+        parts = [LIKELIHOOD_NAMES[spec.likelihood] + index]
     elif key == "rda":
         parts = [f"Pooling {spec.pooling:g}"]
         parts += [f"shrinkage {spec.shrinkage:g}"] if spec.shrinkage and spec.pooling else []

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from stableqda.dashboard.palette import ESTIMATOR_NAMES, MODEL_NAMES
+from stableqda.dashboard.palette import ESTIMATOR_NAMES, LIKELIHOOD_NAMES, MODEL_NAMES
 from stableqda.errors import InputError
 from stableqda.scenario import MOST_ROWS
 from stableqda.spec import ALPHA_RANGE, check_range
@@ -112,7 +112,6 @@ class Switch(Control):
         return str(int(value))
 
 
-LIKELIHOOD_BUTTONS = {"gaussian": "Gaussian", "surrogate": "Stable", "exact": "Exact stable"}
 _SIZES = (3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 250, 300, 400, 500, 750, 1000)
 _DATA: dict[str, Any] = {"generated_only": True}
 _CLASS: dict[str, Any] = {"generated_only": True, "per_class": True}
@@ -126,7 +125,7 @@ _TABLE = (
     Slider("contamination", "c", "Contaminated training rows", "Data", 0, 0.4, 0.01, "%", **_DATA,
            help="These rows are replaced by strays from one wide cloud, whatever their class."),
 
-    Buttons("likelihood", "l", "Likelihood", "Stable-QDA", LIKELIHOOD_BUTTONS,
+    Buttons("likelihood", "l", "Likelihood", "Stable-QDA", LIKELIHOOD_NAMES,
             help="Stable is the poster's closed-form surrogate. Exact is the stable density."),
     Choice("estimator", "e", "Estimator", "Stable-QDA", ESTIMATOR_NAMES,
            help="How each class's centre and scatter are found."),

@@ -87,8 +87,9 @@ class View {
     this.controls = new Controls(layout, this);
     this.stage = el("div", { class: "stage" });
     this.legend = el("div", { class: "legend" });
+    this.readout = el("div", { class: "readout" });
     this.notes = el("div", { class: "notes", role: "status" });
-    root.replaceChildren(this.toolbar.node, this.controls.node, this.stage, el("footer", {}, this.legend, this.notes));
+    root.replaceChildren(this.toolbar.node, this.controls.node, this.stage, el("footer", {}, this.legend, this.readout, this.notes));
     root.style.setProperty("--height", layout.height);
     root.classList.toggle("bare", !layout.numbers);
     root.classList.toggle("full", layout.column);
@@ -184,14 +185,15 @@ class View {
     const close = () => this.change({ do: "unprobe" });
     frame.cards.forEach((card, i) => patch(this.cards[i], cardParts(card, frame, layout.numbers, close)));
     patch(this.legend, legendParts(frame, !layout.numbers));
+    patch(this.readout, frame.readout.map((text) => el("p", {}, text)));
     this.controls.update(frame, this.channel.idle);
     this.caption = this.toolbar.update(frame);
     this.showNotes(this.problems);
   }
 
   showNotes(problems) {
-    const { readout = [], notes = [] } = this.frame ?? {};
-    const lines = [[problems, "problem"], [readout, "readout"], [[this.caption], "caption"], [notes, "note"]];
+    const { notes = [] } = this.frame ?? {};
+    const lines = [[problems, "problem"], [[this.caption], "caption"], [notes, "note"]];
     show(this.notes, lines, () => lines.flatMap(([texts, kind]) => texts.map((text) => text && el("span", { class: kind }, `${text} `))));
   }
 
