@@ -122,7 +122,7 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     for column, (ratios, limit) in enumerate(zip(RULE_COLUMNS, RULE_ALPHA_LIMITS, strict=True)):
         cells = {"robust": f"index below {limit:.1f}", "standard": f"index {limit:.1f} or more"}
         if column == rule.column and not np.isnan(rule.alpha):
-            cells[rule.estimator] = f"{cells[rule.estimator]}: yours"
+            cells[rule.estimator] = f"{cells[rule.estimator]}  ← yours"
         lines.append((ratios, *cells.values()))
     return pd.DataFrame(lines, columns=["Determinant ratio", "Robust if", "Standard if"])
 

@@ -32,11 +32,12 @@ class Metric(NamedTuple):
     def show(self, value: float) -> str:
         if np.isnan(value):
             return "n/a"
-        return f"{value:.2%}" if self.percent else f"{value:.4f}"
+        return f"{value:.{3 if 0 < value < 0.01 else 2}%}" if self.percent else f"{value:.4f}"
 
     def show_gap(self, value: float, sign: str = "+") -> str:
         """Differences of percentages are in points."""
-        return f"{100 * value + 0:{sign}.2f}" if self.percent else f"{value + 0:{sign}.4f}"
+        shown, digits = (100 * value, 2) if self.percent else (value, 4)
+        return f"{shown + 0:{sign}.{digits + (0 < abs(value) < 1e-3)}f}"
 
     @property
     def unit(self) -> str:

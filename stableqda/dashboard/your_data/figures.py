@@ -17,7 +17,6 @@ MOST_FEATURES = 30
 _GUIDE = {"color": "rgba(128,128,128,0.6)", "width": 1}
 _ACCENT, _MUTED = "#6366f1", "#8b8f99"
 _MODEL_COLOURS = (_ACCENT, _MUTED, "#e5484d", "#14a3b0", "#a9824f")  # which no class has
-_LOG = {"type": "log", "minorloglabels": "complete", "nticks": 6}
 
 
 def _figure(title: str, x: str, y: str, height: int = 380) -> go.Figure:
@@ -47,6 +46,14 @@ def _named_ticks(names: Sequence[object]) -> dict[str, object]:
     """Positions, not categories, so that names such as 01 or 2020-01 stay as they were typed."""
     texts = [plotly_text(str(name)[:40]) for name in names]
     return {"tickvals": list(range(len(names))), "ticktext": texts}
+
+
+def _log_axis(values: Sequence[np.ndarray]) -> dict[str, object]:
+    """Ticks at 1, 2 and 5 over a short range. Plotly's own would label every digit."""
+    logs = np.log10(np.concatenate([[1.0], *values]))
+    decades = float(np.ptp(logs))
+    step = "D2" if decades < 2.5 else int(decades // 7 + 1)
+    return {"type": "log", "dtick": step, "minorloglabels": "complete", "exponentformat": "power"}
 
 
 def largest_classes(counts: np.ndarray) -> list[int]:
@@ -87,7 +94,7 @@ def qq_figure(diagnosis: Diagnosis) -> go.Figure:
     if ends.size:
         diagonal = np.linspace(ends.min(), ends.max(), 50).tolist()
         _guide(figure, diagonal, diagonal, "Gaussian")
-    return figure.update_yaxes(_LOG)
+    return figure.update_yaxes(_log_axis([curve.observed for curve in diagnosis.curves]))
 
 
 def tail_figure(diagnosis: Diagnosis) -> go.Figure:
@@ -97,7 +104,8 @@ def tail_figure(diagnosis: Diagnosis) -> go.Figure:
         figure.add_scatter(x=curve.observed, y=curve.beyond, mode="markers", **style)
     largest = diagnosis.curves[diagnosis.counts.argmax()]
     _guide(figure, largest.gaussian.tolist(), largest.beyond.tolist(), "Gaussian")
-    return figure.update_xaxes(_LOG).update_yaxes(_LOG, exponentformat="power")
+    figure.update_xaxes(_log_axis([curve.observed for curve in diagnosis.curves]))
+    return figure.update_yaxes(_log_axis([largest.beyond]))
 
 
 def gaps_figure(verdict: Verdict, key: str) -> go.Figure:
