@@ -6,13 +6,15 @@ Both are timed inside the page, from the key going down to the first paint of th
 import argparse
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.browser import chromium, streamlit_server
+from benchmarks.browser import Server, chromium, streamlit_server
 from stableqda.dashboard.live import Settings, to_link
 from stableqda.dashboard.live.settings import STARTING_CLASSES
 from stableqda.spec import ESTIMATORS
@@ -55,6 +57,16 @@ def scenarios() -> dict[str, Settings]:
     }
 
 
+@contextmanager
+def baseline_server() -> Iterator[Server]:
+    private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
+    with (
+        tempfile.TemporaryDirectory() as empty,  # so that no project setting reaches the baseline
+        streamlit_server(BASELINE, *private, cwd=Path(empty)) as server,
+    ):
+        yield server
+
+
 def visit(browser: Browser, url: str, picture: str) -> Page:
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.set_default_timeout(120_000)
@@ -71,6 +83,12 @@ def key_press_ms(page: Page, picture: str) -> float:
     milliseconds = page.evaluate("window.timed")
     page.wait_for_timeout(250)
     return milliseconds
+
+
+def baseline_ms(browser: Browser) -> float:
+    """What one visitor waits for the baseline app's redraw."""
+    with baseline_server() as server, visit(browser, server.url, BASELINE_PICTURE) as page:
+        return median(key_press_ms(page, BASELINE_PICTURE) for _ in range(9))
 
 
 def pictures_per_second(page: Page) -> float:
@@ -100,11 +118,9 @@ def main() -> None:
     options = parser.parse_args()
     print("| Scenario | Baseline, ms | Live, ms | Faster by | Drag pictures per baseline picture |")
     print("|---|---|---|---|---|")
-    private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
     with (
         streamlit_server() as server,
-        tempfile.TemporaryDirectory() as empty,  # so that no project setting reaches the baseline
-        streamlit_server(BASELINE, *private, cwd=Path(empty)) as baseline,
+        baseline_server() as baseline,
         chromium() as browser,
     ):
         for name, settings in scenarios().items():

@@ -4,14 +4,18 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 
 
-def best_times(*calls: Callable[[], object], seconds: float = 1.0, fewest: int = 3) -> list[float]:
-    """Each call's least time, over at least `fewest` rounds and about `seconds` in all."""
-    best, rounds, end = [float("inf")] * len(calls), 0, time.perf_counter() + seconds
+def seconds(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def best_times(*calls: Callable[[], object], budget: float = 1.0, fewest: int = 3) -> list[float]:
+    """Each call's least time, over at least `fewest` rounds and about `budget` seconds in all."""
+    best, rounds, end = [float("inf")] * len(calls), 0, time.perf_counter() + budget
     while rounds < fewest or time.perf_counter() < end:
         for i, call in enumerate(calls):
-            start = time.perf_counter()
-            call()
-            best[i] = min(best[i], time.perf_counter() - start)
+            best[i] = min(best[i], seconds(call))
         rounds += 1
     return best
 

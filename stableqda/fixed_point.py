@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dposv
 
 from stableqda.arrays import Floats
 
-TOLERANCE = 1e-7
+TOLERANCE = 2e-5  # the length of a step, in standard deviations; the result is nearer still
 MEMORY = 5
 
 # From a state to the next one and the change in units that make it comparable with TOLERANCE,
@@ -37,7 +37,7 @@ def fixed_point(step: Step, start: Floats, max_iterations: int) -> Solution:
         if result is None:
             return Solution(state, iteration, False)
         state = plain = result[0]
-        if size < TOLERANCE**2 * len(state):
+        if size < TOLERANCE**2:
             return Solution(state, iteration, True)
         last_size = size
         images, changes = [*images[-MEMORY:], state], [*changes[-MEMORY:], result[1]]

@@ -9,7 +9,9 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import numpy as np
+import pyarrow
 import streamlit as st
+from streamlit import runtime
 
 from stableqda.dashboard.live.controls import SLIDERS
 from stableqda.dashboard.live.routes import ROUTES
@@ -53,7 +55,10 @@ async def _collect_garbage() -> None:
     """Free the tables of visitors who have left, even while the server is idle."""
     while True:
         await asyncio.sleep(_COLLECT_EVERY_SECONDS)
+        # Streamlit drops expired sessions only when another one ends, and has no public call.
+        runtime.get_instance()._session_mgr._session_storage._cache.expire()  # type: ignore[attr-defined]
         gc.collect()
+        pyarrow.default_memory_pool().release_unused()
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,0 +1,19 @@
+"""Run every timing, each in a fresh process: `python -m benchmarks [NAME ...]`."""
+
+import subprocess
+import sys
+
+NAMES = (
+    "classifiers", "estimators", "accuracy", "live_view", "pages", "lessons",
+    "reading", "your_data", "classroom", "memory",
+)  # fmt: skip
+
+
+def main() -> None:
+    for name in sys.argv[1:] or NAMES:
+        print(f"\n## {name}\n", flush=True)
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+
+
+if __name__ == "__main__":
+    main()

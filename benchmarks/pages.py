@@ -1,0 +1,69 @@
+"""Cold start, each change of page, each export and the command, against one baseline redraw."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, expect
+
+from benchmarks.browser import chromium, streamlit_server
+from benchmarks.live_view import LIVE_PICTURE, baseline_ms
+from benchmarks.timing import print_table, seconds
+
+READY = {
+    "Lessons": f".st-key-lesson {LIVE_PICTURE}",
+    "Your data": ".ranking tbody",
+    "Evidence": ".js-plotly-plot",
+    "Playground": ".st-key-live-playground " + LIVE_PICTURE,
+}
+VOWEL = Path(__file__).resolve().parents[1] / "datasets" / "vowel.csv"
+
+
+def change_page(page: Page, name: str) -> None:
+    page.get_by_role("link", name=name, exact=True).first.click()
+    page.locator(READY[name]).first.wait_for()
+
+
+def download(page: Page, name: str) -> None:
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    started.value.path()
+
+
+def timings(browser: Browser) -> Iterator[tuple[str, float]]:
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    start = time.perf_counter()
+    with streamlit_server() as server:
+        page.goto(server.url)
+        page.wait_for_selector(LIVE_PICTURE)
+        yield "Cold start to first picture", time.perf_counter() - start
+        for visit_name in ("first visit", "again"):
+            for name in READY:
+                page.wait_for_timeout(3000)
+                yield f"To {name}, {visit_name}", seconds(partial(change_page, page, name))
+        page.get_by_role("button", name="Download").click()
+        for name in ("Figure", "Data (CSV)", "Python script"):
+            yield f"Playground export: {name}", seconds(partial(download, page, name))
+        page.keyboard.press("Escape")
+        change_page(page, "Your data")
+        expect(page.get_by_role("progressbar")).to_have_count(0, timeout=120_000)
+        page.get_by_role("tab", name="Take away").click()
+        page.wait_for_timeout(1000)
+        for name in ("Report", "Script", "Held-out scores"):
+            yield f"Your data export: {name}", seconds(partial(download, page, name))
+    command = [sys.executable, "-m", "stableqda", "diagnose", "--data", str(VOWEL)]
+    yield "`stableqda diagnose` on vowel", seconds(partial(subprocess.check_output, command))
+
+
+def main() -> None:
+    with chromium() as browser:
+        usual = baseline_ms(browser) / 1000
+        rows = ([what, f"{time:.2f}", f"{time / usual:.1f}"] for what, time in timings(browser))
+        print_table(["action", "seconds", "baseline redraws"], rows)
+
+
+if __name__ == "__main__":
+    main()
