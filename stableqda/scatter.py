@@ -47,11 +47,9 @@ def is_regular(scatter: Floats) -> bool:
 def repaired(scatter: Floats, least_variances: Floats) -> Floats:
     """A singular scatter with a little width in its flat directions, which so stay decisive."""
     variances = np.where(scatter.diagonal() > 0, scatter.diagonal(), least_variances)
-    units = np.outer(np.sqrt(variances), np.sqrt(variances))
-    correlation = scatter / units
-    np.fill_diagonal(correlation, 1)
-    values, vectors = np.linalg.eigh(correlation)
-    return (vectors * np.maximum(values, 100 * SMALLEST_EIGENVALUE)) @ vectors.T * units
+    widened = scatter.copy()
+    np.fill_diagonal(widened, variances * (1 + 100 * SMALLEST_EIGENVALUE))
+    return widened
 
 
 def _inverse_cholesky(matrix: Floats) -> Floats | None:

@@ -61,7 +61,7 @@ class DiscriminantCV(Discriminant):
 
     After `fit`, besides what every classifier has: `best_params_` (keywords of `StableQDA`),
     `best_index_`, `best_score_` and `cv_results_`, laid out as in `GridSearchCV`. A candidate
-    that cannot be fitted scores NaN.
+    that cannot be fitted, or does not suit a table this wide, scores NaN.
     """
 
     def __init__(
@@ -89,7 +89,9 @@ class DiscriminantCV(Discriminant):
                 for spec, scores in held_out.scores(family)
             }
 
-        families = groupby(CANDIDATES, lambda spec: (spec.symmetrize, spec.estimator))
+        wide = len(judge.X) <= judge.X.shape[1]
+        tried = filter(_suits_wide_tables, CANDIDATES) if wide else CANDIDATES
+        families = groupby(tried, lambda spec: (spec.symmetrize, spec.estimator))
         results = Parallel(self.n_jobs, prefer="threads")(
             delayed(evaluate)(list(family)) for _, family in families
         )
@@ -137,6 +139,13 @@ class _Scored(Discriminant):
         except KeyError:
             raise InputError("A scorer may predict only the rows that it is given.") from None
         return then(self.scores[wanted])
+
+
+def _suits_wide_tables(spec: Spec) -> bool:
+    """With more columns than rows, the others are singular, or slow and no better."""
+    if spec.estimator == "sample":
+        return spec.shrinkage > 0
+    return spec.estimator == "standard" or spec.pooling == 1
 
 
 def _scorer(scoring: Any) -> Callable[..., float]:

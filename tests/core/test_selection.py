@@ -142,3 +142,9 @@ def test_folds_and_subsamples_keep_rare_classes():
     splits = stratified_splits(codes, 5)
     assert sorted(np.concatenate([held for _, held in splits])) == list(range(8040))
     assert all(np.bincount(codes[train]).tolist() == [4000, 2400, 32, 2] for train, _ in splits)
+
+
+def test_a_wide_table_gets_a_regular_scatter(classes):
+    fitted = DiscriminantCV().fit(*classes(2, p=80, n=12))
+    assert np.linalg.cond(fitted.scatters_).max() < 1e6
+    assert fitted.score(*classes(2, p=80, seed=1)) > 0.85
