@@ -3,7 +3,7 @@
 import json
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import ExitStack
 from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -21,7 +21,10 @@ class Visitor:
     def __init__(self, server: Server) -> None:
         self._url = server.url
         address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-        self._socket = connect(address, proxy=None, max_size=None, max_queue=None)
+        self._open = ExitStack()
+        self._socket = self._open.enter_context(
+            connect(address, proxy=None, max_size=None, max_queue=None)
+        )
         self._http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         elements = (message.delta.new_element for message in self.open_page(""))
         view = next(each.bidi_component for each in elements if each.HasField("bidi_component"))
@@ -51,11 +54,10 @@ class Visitor:
             content = response.read()
         seconds = time.perf_counter() - start
         frame = json.loads(content)
-        if frame["problems"]:
-            raise RuntimeError(frame["problems"])
+        if frame.get("expired") or frame["problems"]:
+            raise RuntimeError(frame.get("problems", "The session has expired."))
         self.link = frame["link"]
         return seconds
 
     def close(self) -> None:
-        with suppress(OSError):
-            self._socket.close()
+        self._open.close()

@@ -23,9 +23,7 @@ from stableqda.folds import Split, stratified_splits, thin
 from stableqda.held_out import HeldOut
 from stableqda.model import Model
 from stableqda.spec import Spec
-from stableqda.training import TrainingSet
-
-MOST_ROWS = 20_000
+from stableqda.training import CROSS_VALIDATED_ROWS, TrainingSet
 
 # (pooling, shrinkage), from LDA to QDA. A little pooling with full shrinkage is a ridge.
 _REGULARIZATIONS = {
@@ -77,7 +75,7 @@ class DiscriminantCV(Discriminant):
     def _fit_model(self, training: TrainingSet) -> Model:
         scorer = None if self.scoring is None else _scorer(self.scoring)
         # Thinned rows carry weights, which a scorer of the user's own may not take.
-        most_rows = len(training.X) if callable(self.scoring) else MOST_ROWS
+        most_rows = len(training.X) if callable(self.scoring) else CROSS_VALIDATED_ROWS
         rows = thin(training.codes, most_rows)
         judge = training.thinned(most_rows)
         held_out = HeldOut(judge, self._splits(training, rows))

@@ -22,7 +22,7 @@ from stableqda.likelihoods import Likelihood
 from stableqda.memo import memo
 from stableqda.model import Model, class_priors
 from stableqda.rule import RuleReading, read_rule
-from stableqda.scatter import is_regular, regularize
+from stableqda.scatter import is_regular, regularize, repaired
 from stableqda.spec import Spec
 from stableqda.symmetrize import YeoJohnson
 from stableqda.tail_index import tail_index
@@ -30,7 +30,7 @@ from stableqda.validation import Names, as_table, encode_labels
 
 AUTO_CHOICES = ("sample", "standard", "robust-scaled", "mle", "robust")
 AUTO_ROWS = 6000
-CALIBRATION_ROWS = 20_000
+CROSS_VALIDATED_ROWS = 10_000
 AMPLE_ROWS_PER_FEATURE = 10
 INNER_FOLDS = 5
 FLAT_VARIANCE = 1e-3  # of a column that is constant in a class, relative to its usual variance
@@ -71,7 +71,7 @@ class TrainingSet:
         """`held_out` gives the folds from which to calibrate, in place of stratified ones."""
         if spec.calibrate:
             model = self.fit(replace(spec, calibrate=False))
-            held_out = held_out or self.thinned(CALIBRATION_ROWS)._held_out()
+            held_out = held_out or self.thinned(CROSS_VALIDATED_ROWS)._held_out()
             calibration = held_out.calibration(model.spec)
             return replace(model, spec=replace(model.spec, calibrate=True), calibration=calibration)
         priors = class_priors(spec, self.shares)
@@ -98,13 +98,14 @@ class TrainingSet:
         """The poster's table, read at the median index over classes and columns."""
         indices = np.concatenate([tail_index(self.X[index]) for index in self._indices])
         known = indices[~np.isnan(indices)]
-        scatters = self._estimates.get("sample", ()).scatters
-        if all(map(is_regular, scatters)):
-            log_determinants = np.linalg.slogdet(scatters)[1]
-        else:
-            log_determinants = self._ellipsoids("standard", (), 0.0, 0.0).log_determinants
+        spread_out = self.counts > 1  # a single row has no scatter to compare
+        scatters = self._estimates.get("sample", ()).scatters[spread_out]
+        if not all(map(is_regular, scatters)):
+            shrunk = self._estimates.get("standard", ()).scatters[spread_out]
+            scatters = np.array([repaired(each, self._flat_variances()) for each in shrunk])
+        logs = np.linalg.slogdet(scatters)[1] if spread_out.any() else 0.0
         alpha = float(np.median(known)) if known.size else float("nan")
-        return read_rule(alpha, float(np.ptp(log_determinants) / np.log(10)))
+        return read_rule(alpha, float(np.ptp(logs) / np.log(10)))
 
     def subset(self, rows: Ints, shares: Floats | None = None) -> "TrainingSet":
         labels: NDArray = self.classes[self.codes[rows]]

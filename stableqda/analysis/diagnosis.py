@@ -113,7 +113,7 @@ def diagnose(X: ArrayLike, y: ArrayLike) -> Diagnosis:
 
 @serial_blas
 def diagnose_rows(data: Labelled) -> Diagnosis:
-    log10_ratio = _log10_determinant_ratio(data)
+    log10_ratio = TrainingSet(data.filled(), data.codes, data.features).rule().log10_ratio
     tables, curves = [], []
     for rows in data.class_rows():
         columns = np.array([_column_tails(column[rows]) for column in data.X.T])
@@ -124,15 +124,6 @@ def diagnose_rows(data: Labelled) -> Diagnosis:
     known = tails["tail_index"].dropna()
     rule = read_rule(float(known.median()) if len(known) else np.nan, log10_ratio)
     return Diagnosis(data.classes, data.counts, data.features, tails, rule, curves)
-
-
-def _log10_determinant_ratio(data: Labelled) -> float:
-    """Among the classes that have a scatter, which a single row has not."""
-    X, labels = data.filled(), data.classes[data.codes]
-    if data.counts.min() == 1 and (data.counts > 1).sum() > 1:
-        rows = data.counts[data.codes] > 1
-        X, labels = X[rows], labels[rows]
-    return TrainingSet(X, labels, data.features).rule().log10_ratio
 
 
 def _column_tails(values: Floats) -> tuple[float, ...]:

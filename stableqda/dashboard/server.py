@@ -1,4 +1,4 @@
-"""Start the dashboard, and keep a long-running server light."""
+"""Start the dashboard and its background work."""
 
 import asyncio
 import gc
@@ -9,17 +9,15 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import numpy as np
-import pyarrow
 import streamlit as st
-from streamlit import runtime
+from starlette.formparsers import MultiPartParser
 
+from stableqda.dashboard.housekeeping import keep_house
 from stableqda.dashboard.live.controls import SLIDERS
 from stableqda.dashboard.live.routes import ROUTES
 from stableqda.dashboard.shell import main
 from stableqda.dashboard.shipped import CONFIG
 from stableqda.stable_density import stable_density
-
-_COLLECT_EVERY_SECONDS = 30
 
 
 def serve(host: str | None = None, port: int | None = None) -> None:
@@ -37,7 +35,8 @@ def serve(host: str | None = None, port: int | None = None) -> None:
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # The libraries' objects live for ever, and scanning them is most of a collection's cost.
     gc.freeze()
-    chores = [asyncio.create_task(chore()) for chore in (_build_densities, _collect_garbage)]
+    MultiPartParser.spool_max_size = 0  # or an upload of over 1 MB passes through a file on disk
+    chores = [asyncio.create_task(chore()) for chore in (_build_densities, keep_house)]
     yield
     for chore in chores:
         chore.cancel()
@@ -49,16 +48,6 @@ async def _build_densities() -> None:
     for alpha in np.arange(slider.high - slider.step, slider.low - slider.step / 2, -slider.step):
         await asyncio.to_thread(stable_density, slider.nearest(alpha), 2)
         await asyncio.sleep(0.01)
-
-
-async def _collect_garbage() -> None:
-    """Free the tables of visitors who have left, even while the server is idle."""
-    while True:
-        await asyncio.sleep(_COLLECT_EVERY_SECONDS)
-        # Streamlit drops expired sessions only when another one ends, and has no public call.
-        runtime.get_instance()._session_mgr._session_storage._cache.expire()  # type: ignore[attr-defined]
-        gc.collect()
-        pyarrow.default_memory_pool().release_unused()
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -58,10 +58,10 @@ class _Source:
         return f"table_choice_{self.uploads}"
 
 
-def choose_table(default: str | None = None, *, compact: bool = False) -> LoadedTable | None:
+def choose_table(default: str | None = None) -> LoadedTable | None:
     """Show the picker, the uploader and the preview, and return the visitor's table.
 
-    `default` is the bundled set to start from. `compact` stacks the parts for a narrow column.
+    `default` is the bundled set to start from.
     """
     source: _Source = st.session_state.setdefault(_STATE, _Source(None))
     titles = {key: f"{about.title} ({about.field.lower()})" for key, about in BUNDLED.items()}
@@ -70,8 +70,8 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
     source.choice = source.choice or default
     picker_key = source.picker_key
     st.session_state[picker_key] = source.choice
-    left, right = (st.container(), st.container()) if compact else st.columns(2)
-    left.selectbox(
+    picker = st.container()
+    picker.selectbox(
         "Data set",
         list(titles),
         index=0 if source.choice else None,
@@ -82,7 +82,7 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
         args=(source, picker_key),
     )
     uploader_key = f"table_upload_{source.uploads}"
-    right.file_uploader(
+    st.file_uploader(
         "Or upload a table: CSV, text, gzip, XLSX or Parquet",
         key=uploader_key,
         max_upload_size=limits.MAX_BYTES // 2**20,
@@ -95,10 +95,10 @@ def choose_table(default: str | None = None, *, compact: bool = False) -> Loaded
     if source.refused:
         _show_refusal(source, source.refused, loaded)
     if loaded and loaded.bundled:
-        left.caption(markdown_text(BUNDLED[loaded.bundled].note))
+        picker.caption(markdown_text(BUNDLED[loaded.bundled].note))
         _show_credits(loaded.bundled, loaded.table)
     elif loaded and source.file:
-        left.button(
+        picker.button(
             "Forget my file",
             on_click=_forget,
             args=(source,),

@@ -70,6 +70,7 @@ def test_the_script_reproduces_the_numbers(study, awkward_file, monkeypatch, cap
 
 def test_the_report_keeps_names_as_text_and_fetches_nothing(study):
     body = html_report(study, "<u>mine</u>.csv").partition("<body>")[2]
+    assert body.count('"showSendToCloud": false') == body.count("Plotly.newPlot") > 0
     assert not any(tag in body for tag in ("<b>size", "<i>a", "<u>", " src=", "<link"))
     assert "&lt;b&gt;size&lt;/b&gt;" in body
     assert f"{study.comparison.table().loc['QDA', 'error']:.2%}" in body

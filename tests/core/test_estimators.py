@@ -12,6 +12,7 @@ from stableqda.model import known_model
 from stableqda.rule import read_rule
 from stableqda.spec import Spec
 from stableqda.tail_index import tail_index, tail_index_interval
+from stableqda.training import TrainingSet
 
 
 def squared_distances(X, location, scatter):
@@ -149,3 +150,10 @@ def test_a_wide_class_solves_the_ridged_equations():
     assert_allclose(
         scatter, 0.25 * offsets * weights @ offsets.T / 10 + 0.75 * np.eye(30), atol=1e-4
     )
+
+
+def test_rule_leaves_out_a_class_of_one_row(classes):
+    X, y = classes(1.2)
+    with_single = TrainingSet(np.r_[X, X[:1]], np.r_[y, 9])
+    assert with_single.rule() == pytest.approx(TrainingSet(X, y).rule())
+    assert with_single.fit(Spec(estimator="rule", pooling=0.5)).spec.estimator == "robust"

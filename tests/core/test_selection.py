@@ -126,7 +126,7 @@ def test_thinned_rows_are_scored_as_if_all_were_there(few_candidates, monkeypatc
     y = rng.random(8000) < 0.05
     X = rng.normal(size=(8000, 2)) + y[:, None]
     whole = DiscriminantCV("accuracy").fit(X, y).best_score_
-    monkeypatch.setattr(selection, "MOST_ROWS", 1500)
+    monkeypatch.setattr(selection, "CROSS_VALIDATED_ROWS", 1500)
     assert DiscriminantCV("accuracy").fit(X, y).best_score_ == pytest.approx(whole, abs=0.004)
 
 

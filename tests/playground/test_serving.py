@@ -1,6 +1,17 @@
-import streamlit as st
+import asyncio
+import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
 
-from stableqda.dashboard.server import serve
+import pytest
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+
+from benchmarks.browser import APP, streamlit_server
+from benchmarks.visitor import Visitor
+from stableqda.dashboard.live import from_link
+from stableqda.dashboard.server import lifespan, serve
 
 
 def test_the_command_starts_with_safe_defaults(monkeypatch):
@@ -18,3 +29,45 @@ def test_the_command_starts_with_safe_defaults(monkeypatch):
         assert options["browser.gatherUsageStats"] is False
         assert options["client.showErrorDetails"] == "none"
         assert options["server.maxUploadSize"] == 500
+
+
+def test_the_last_visitors_state_is_freed_on_an_idle_server(tmp_path):
+    hasty = "from stableqda.dashboard import housekeeping\nhousekeeping.EVERY_SECONDS = 0.2\n"
+    script = tmp_path / "app.py"
+    script.write_text(f"import sys\nsys.path.append({str(APP.parent)!r})\n{hasty}{APP.read_text()}")
+    options = ("--server.address=127.0.0.1", "--server.disconnectedSessionTTL=1")
+    with streamlit_server(script, *options) as server:
+        leaving, staying = Visitor(server), Visitor(server)
+        leaving.close()
+        wait_until_expired(leaving)
+        staying.change(tail=1.1)
+        assert from_link(staying.link).tail == 1.1
+        staying.close()
+        wait_until_expired(staying)
+
+
+def wait_until_expired(visitor):
+    with pytest.raises(RuntimeError, match="expired"):
+        for _ in range(150):
+            time.sleep(0.2)
+            visitor.change()
+
+
+def test_an_upload_is_never_spooled_to_disk(monkeypatch):
+    monkeypatch.setattr(gc, "freeze", lambda: None)
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", MultiPartParser.spool_max_size)
+
+    async def body():
+        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n'
+        yield b"1" * 3_000_000 + b"\r\n--x--\r\n"
+
+    async def upload():
+        async with lifespan(None):
+            headers = Headers({"content-type": "multipart/form-data; boundary=x"})
+            return (await MultiPartParser(headers, body()).parse())["f"]
+
+    # On a thread of its own, since the browser tests leave an event loop running on this one.
+    with ThreadPoolExecutor(1) as pool:
+        received = pool.submit(asyncio.run, upload()).result()
+    assert received.size == 3_000_000
+    assert received.file.name is None

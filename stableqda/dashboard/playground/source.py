@@ -29,7 +29,7 @@ def choose_columns() -> Columns | None:
         persist_state="session",
     )
     axes = st.container()  # above the picker, which can grow long
-    loaded = choose_table("iris", compact=True) if source == _TABLE else None
+    loaded = choose_table("iris") if source == _TABLE else None
     last: Columns | None = st.session_state.pop("playground_columns", None)
     if loaded is None:
         return None

@@ -38,7 +38,7 @@ def show() -> None:
     st.html(_STYLE)
     side, main = st.columns([1, 2.9], gap="medium")
     with side.container(key="choices"):
-        loaded = choose_table(FIRST_SET, compact=True)
+        loaded = choose_table(FIRST_SET)
         if loaded is None:
             stop_work(loaded)
             return

@@ -82,7 +82,9 @@ def _table(frame: pd.DataFrame) -> str:
 def _charts(*drawn: go.Figure) -> str:
     divs = (
         figure.update_layout(template="plotly_white").to_html(
-            {"displaylogo": False}, include_plotlyjs=False, full_html=False
+            {"displaylogo": False, "showSendToCloud": False},
+            include_plotlyjs=False,
+            full_html=False,
         )
         for figure in drawn
     )
