@@ -10,9 +10,9 @@ from typing import Any
 
 from threadpoolctl import LibController, ThreadpoolController
 
-BLOCK_VALUES = 60_000
-FEWEST_ROWS = 384  # below this, matrix products lose more than the cache gains
-BLOCKS_PER_TASK = 4
+BLOCK_VALUES = 200_000
+FEWEST_ROWS = 512  # below this, matrix products lose more than the cache gains
+BLOCKS_PER_TASK = 2
 MOST_TASKS = 32
 
 

@@ -1,6 +1,8 @@
 """The classes' locations and scatters, and squared Mahalanobis distances from them."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from stableqda.columns import Columns
 from stableqda.scatter import repaired, whitener
 from stableqda.spread import row_medians
 
-PANEL = 40  # rows of a triangular whitener multiplied at once; the zeros beyond are skipped
+PANEL = 24  # rows of a triangular whitener multiplied at once; the zeros beyond are skipped
 FARTHEST = 1e300
 
 
@@ -39,7 +41,7 @@ class Ellipsoids:
                 whiten = whitener(self.scatters[k])
             whiteners[k] = whiten
         log_diagonals = np.log(whiteners.diagonal(axis1=1, axis2=2))
-        self.log_determinants: Floats = -2 * log_diagonals.sum(axis=1) * np.ones(n_classes)
+        self.log_determinants: Floats = log_diagonals.sum(axis=1) * np.full(n_classes, -2.0)
 
         # Rows are measured from the tightest class, which has the most precision to lose.
         tightest = self.log_determinants.argmin()
@@ -51,9 +53,12 @@ class Ellipsoids:
             self._linear = np.concatenate([-half_norms, centres[:, :, 0] @ whiteners[0]], axis=1)
         else:
             affine = np.concatenate([-centres, whiteners], axis=2)
+            height = -(-self.p // -(-self.p // PANEL))  # even panels of at most PANEL rows
             self._panels = [
-                np.concatenate(affine[:, start : start + PANEL, : start + PANEL + 1])
-                for start in range(0, self.p, PANEL)
+                affine[:, start : start + height, : start + height + 1].reshape(
+                    -1, min(start + height, self.p) + 1
+                )
+                for start in range(0, self.p, height)
             ]
 
     def lift(self, X: Floats) -> Floats:
@@ -61,18 +66,18 @@ class Ellipsoids:
 
     def distances(self, lifted: Floats) -> Floats:
         """(K, n) squared distances, held at a ceiling where they would overflow."""
-        distances = np.zeros((len(self.locations), lifted.shape[1]))
+        n_classes, n = len(self.locations), lifted.shape[1]
         with np.errstate(over="ignore", invalid="ignore"):
             if self.shared:
                 white = self._whiten @ lifted[1:]
-                for centre, out in zip(self._centres, distances, strict=True):
-                    offsets = white - centre
-                    np.einsum("in,in->n", offsets, offsets, out=out)
+                offsets = (white - centre for centre in self._centres)
+                distances = np.array([np.einsum("in,in->n", each, each) for each in offsets])
             else:
-                for panel in self._panels:
-                    white = panel @ lifted[: panel.shape[1]]
-                    white = white.reshape(len(distances), -1, lifted.shape[1])
-                    distances += np.einsum("kin,kin->kn", white, white)
+                whites = (
+                    (panel @ lifted[: panel.shape[1]]).reshape(n_classes, -1, n)
+                    for panel in self._panels
+                )
+                distances = reduce(iadd, (np.einsum("kin,kin->kn", each, each) for each in whites))
         return np.fmin(distances, FARTHEST, out=distances)
 
     def linear_terms(self, lifted: Floats) -> Floats:

@@ -28,7 +28,7 @@ class Likelihood:
         if self.name == "gaussian":
             return -0.5 * D
         if self.name == "surrogate":
-            return -(self.alpha + self.p) / 2 * np.log(1 + D)
+            return np.log(1 + D) * (-(self.alpha + self.p) / 2)
         if self.is_gaussian:
             return self._gaussian_peak() - 0.5 * D
         return stable_density(self.alpha, self.p).log_g(D)
