@@ -1,3 +1,3 @@
-import streamlit as st
+from stableqda.dashboard.lessons.page import show
 
-st.title("Lessons")
+show()

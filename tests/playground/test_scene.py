@@ -10,10 +10,11 @@ from scipy.stats import kstest, levy_stable, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
 from stableqda.boundaries import ellipses
-from stableqda.dashboard.live import Extras, Line, Settings, build_scene, from_link
+from stableqda.dashboard.live import Line, Settings, build_scene, from_link
 from stableqda.dashboard.live.notes import explain
 from stableqda.dashboard.live.picture import compose
 from stableqda.dashboard.live.state import find_state
+from stableqda.dashboard.live.wire import frame_payload
 from stableqda.dashboard.playground.presets import PRESETS
 from stableqda.scenario import ClassShape, Scenario
 from stableqda.trial import TableTrial
@@ -197,13 +198,10 @@ def test_any_settings_and_gestures_give_a_sound_frame(visitor, random_settings, 
         assert from_link(frame["link"]) == state.settings
 
 
-def test_extras_are_drawn_in_their_own_panel(visitor):
-    state, send = visitor(Settings(models=("lda", "qda"), bayes=False))
-    line = Line(np.array([[0.0, 0], [1, 1]]), k=1, model="qda")
-    state.extras = lambda scene: Extras([line], [f"tail {scene.settings.tail}"])
-    frame = send({"do": "set", "name": "tail", "value": 1.1})
+def test_extra_lines_are_drawn_in_their_own_panel():
+    scene = build_scene(Settings(models=("lda", "qda"), bayes=False))
+    frame = frame_payload(scene, [Line(np.array([[0.0, 0], [1, 1]]), k=1, model="qda")])
     assert [len(panel["lines"]) for panel in frame["panels"]] == [1, 2]
-    assert frame["readout"] == ["tail 1.1"]
 
 
 @pytest.mark.parametrize("compressed", [False, True])

@@ -15,6 +15,7 @@ from stableqda.scenario import ClassShape
 from stableqda.trial import GeneratedTrial, TableTrial
 from stableqda.viewport import Viewport
 
+ALL_CLASSES = -1  # in place of a class, for a control that sets them all alike
 HANDLE_RADIUS = 1.5  # the draggable ellipse, in multiples of the class's own axes
 
 
@@ -88,9 +89,10 @@ def _rounded(at: Floats, viewport: Viewport) -> tuple[float, float]:
 
 
 def _reshaped(settings: Settings, k: int, **values: float) -> Settings:
-    classes = list(settings.classes)
     allowed: dict[str, Any] = {name: SLIDERS[name].nearest(v) for name, v in values.items()}
-    classes[k] = classes[k]._replace(**allowed)
+    classes = list(settings.classes)
+    for each in range(len(classes)) if k == ALL_CLASSES else [k]:
+        classes[each] = classes[each]._replace(**allowed)
     return replace(settings, classes=tuple(classes))
 
 

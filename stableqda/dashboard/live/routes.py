@@ -1,9 +1,10 @@
-"""The live view's two addresses: its scripts, and its frames.
+"""The live view's addresses: its scripts, and its frames.
 
 A frame is one plain request. A Streamlit rerun would cost several times the frame's own work.
 """
 
 import logging
+from importlib.resources import files
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -13,8 +14,10 @@ from starlette.routing import Route
 
 from stableqda.dashboard.live.state import find_state
 
-_FILES = {path.name: path for path in Path(__file__).with_name("web").iterdir()}
-_TYPES = {".js": "text/javascript", ".css": "text/css"}
+# The scripts of the views that build on this one are served beside its own.
+_FILES = {path.name: path for path in Path(__file__).parents[1].glob("*/web/*")}
+_PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
 _LARGEST_REQUEST = 200_000
 
 
@@ -22,6 +25,10 @@ async def _file(request: Request) -> Response:
     if (path := _FILES.get(request.path_params["name"])) is None:
         return Response(status_code=404)
     return FileResponse(path, media_type=_TYPES[path.suffix], headers={"Cache-Control": "no-cache"})
+
+
+async def _plotly(_request: Request) -> Response:
+    return FileResponse(_PLOTLY, headers={"Cache-Control": "max-age=86400"})
 
 
 async def _frame(request: Request) -> Response:
@@ -40,5 +47,6 @@ async def _frame(request: Request) -> Response:
 # Under any prefix, so that `server.baseUrlPath` and proxies need no more set-up.
 ROUTES = [
     Route("/{prefix:path}live-view/frame", _frame, methods=["POST"]),
+    Route("/{prefix:path}live-view/plotly.min.js", _plotly),
     Route("/{prefix:path}live-view/{name}", _file),
 ]

@@ -2,27 +2,19 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 from weakref import WeakValueDictionary
 
 from stableqda.blocks import serial_blas
 from stableqda.dashboard.live.edits import edited
 from stableqda.dashboard.live.link import from_link, salvage_link, to_link
-from stableqda.dashboard.live.picture import Line
 from stableqda.dashboard.live.scene import Reuse, Scene, build_scene
 from stableqda.dashboard.live.settings import Settings
 from stableqda.dashboard.live.wire import frame_payload
 from stableqda.errors import InputError
 from stableqda.trial import TableTrial
 from stableqda.viewport import Viewport
-
-
-class Extras(NamedTuple):
-    """More to show with a scene: curves in data units, and lines of plain text under it."""
-
-    lines: Sequence[Line] = ()
-    readout: Sequence[str] = ()
 
 
 class LiveState:
@@ -32,7 +24,6 @@ class LiveState:
         self.token = secrets.token_urlsafe(24)
         self.start = self.settings = settings
         self.table: TableTrial | None = None
-        self.extras: Callable[[Scene], Extras] | None = None
         self._aspect = 1.25
         self._lift_refused = False  # then "carry" must not move the point that was added last
         self._viewport: Viewport | None = None
@@ -59,14 +50,19 @@ class LiveState:
                     settings = self._changed(settings, change)
                 except InputError as error:
                     problems.append(str(error))
-            held = self._viewport if request["hold"] else None
+            held = self._held(request["hold"])
             scene = build_scene(
                 settings, self.table, aspect=self._aspect, viewport=held, reuse=self._reuse
             )
             self.settings, self._viewport = settings, scene.viewport
-            extras = self.extras(scene) if self.extras else Extras()
-            payload = frame_payload(scene, extras.lines)
-            return payload | {"problems": problems, "readout": list(extras.readout)}
+            return self._payload(scene, request) | {"problems": problems}
+
+    def _held(self, hold: bool) -> Viewport | None:
+        """The frame to keep, or None to fit one to the rows."""
+        return self._viewport if hold else None
+
+    def _payload(self, scene: Scene, request: Mapping[str, Any]) -> dict[str, Any]:
+        return frame_payload(scene)
 
     def _changed(self, settings: Settings, change: Mapping[str, Any]) -> Settings:
         assert self._viewport is not None

@@ -1,7 +1,7 @@
 """Put a live view on a page."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -10,21 +10,16 @@ import pandas as pd
 import streamlit as st
 from numpy.typing import ArrayLike
 
+from stableqda.dashboard.live.component import mount
 from stableqda.dashboard.live.controls import CONTROLS, OPEN_GROUPS
+from stableqda.dashboard.live.edits import ALL_CLASSES
 from stableqda.dashboard.live.link import to_link
-from stableqda.dashboard.live.scene import Scene
 from stableqda.dashboard.live.settings import Settings
-from stableqda.dashboard.live.state import Extras, LiveState
+from stableqda.dashboard.live.state import LiveState
 from stableqda.dashboard.text import markdown_text
 from stableqda.errors import InputError
 from stableqda.trial import TableTrial
 
-# Streamlit's own scripts were found relative to the address that the tab first loaded.
-_LOADER = """
-const home = performance.getEntriesByType("navigation")[0].name;
-export default async (component) =>
-  (await import(new URL("live-view/main.js", home))).default(component);
-"""
 _ON_STAGE = ("tail", "contamination", "likelihood", "estimator")
 TABLE_SETTINGS = Settings(estimator="auto")
 
@@ -40,22 +35,19 @@ class Layout:
     """What surrounds the panels. The settings choose the panels themselves.
 
     controls: names from `CONTROLS`, in a row under the panels, as "scale:1" for class B's scale.
+        "size:all" sets every class, and "estimator=sample,robust" offers only those options.
         None gives all of them, in a column.
     height: any CSS length.
     editable: classes and points can be dragged.
     address: the scenario comes from the page's address and is written back to it.
-    rerun: the script runs again once a gesture ends, and can read the new settings.
     """
 
     controls: tuple[str, ...] | None = None
-    numbers: bool = True
     title: str = ""
     height: str = "max(32rem, 100vh - 3.75rem)"
     editable: bool = True
     presets: tuple[Preset, ...] = ()
-    presenting: bool = False
     address: bool = False
-    rerun: bool = False
 
 
 def live_view(
@@ -64,28 +56,19 @@ def live_view(
     layout: Layout | None = None,
     *,
     table: TableTrial | None = None,
-    extras: Callable[[Scene], Extras] | None = None,
 ) -> LiveState:
-    """Show `start`, and go back to it whenever it changes. Returns the visitor's state.
-
-    `extras` is called for every frame, outside the script's run, so it must not use Streamlit.
-    """
-    layout, slot = layout or Layout(), f"live-state-{key}"
-    if slot not in st.session_state:
-        st.session_state[slot] = LiveState(start)
-    state: LiveState = st.session_state[slot]
+    """Show `start`, and go back to it whenever it changes. Returns the visitor's state."""
+    layout, state = layout or Layout(), _state(key, start)
     if state.start != start:
         state.start = state.settings = start
-    state.table, state.extras = table, extras
+    state.table = table
     data = {
         "token": state.token,
         "start": to_link(start),
         "table": id(table),
-        "layout": _described(layout, generated=table is None),
+        "layout": described(layout, generated=table is None),
     }
-    # Registered on each run, since a module is imported once but tests start many runtimes.
-    component = st.components.v2.component("stableqda_live_view", js=_LOADER)
-    component(key=f"live-{key}", data=data, on_rerun_change=lambda: None)
+    mount("main.js", f"live-{key}", data, "rerun")
     return state
 
 
@@ -113,18 +96,35 @@ def table_view(
     return live_view(TABLE_SETTINGS, key, layout, table=st.session_state[slot][1])
 
 
-def _described(layout: Layout, generated: bool) -> dict[str, Any]:
+def preset_table_view(key: str, settings: Settings) -> None:
+    """Have that table view show these settings when it is next on a page."""
+    _state(key, TABLE_SETTINGS).settings = settings
+
+
+def _state(key: str, start: Settings) -> LiveState:
+    slot = f"live-state-{key}"
+    if slot not in st.session_state:
+        st.session_state[slot] = LiveState(start)
+    return st.session_state[slot]
+
+
+def described(layout: Layout, generated: bool) -> dict[str, Any]:
+    """The layout as the browser needs it."""
     controls = []
     for entry in CONTROLS if layout.controls is None else layout.controls:
-        name, _, k = entry.partition(":")
+        target, _, offered = entry.partition("=")
+        name, _, owner = target.partition(":")
         control = CONTROLS[name]
         if generated or not control.generated_only:
-            described: dict[str, Any] = asdict(control) | {"kind": type(control).__name__}
-            described |= {"k": int(k) if k else None, "onStage": name in _ON_STAGE}
+            k = ALL_CLASSES if owner == "all" else int(owner) if owner else None
+            field: dict[str, Any] = asdict(control) | {"kind": type(control).__name__}
+            field |= {"k": k, "onStage": name in _ON_STAGE}
+            if offered:
+                field["options"] = {each: field["options"][each] for each in offered.split(",")}
             if not generated:
                 for option in ("true", "data", "bayes"):
-                    described.get("options", {}).pop(option, None)
-            controls.append(described)
+                    field.get("options", {}).pop(option, None)
+            controls.append(field)
     presets = [
         preset._asdict() | {"settings": to_link(preset.settings)} for preset in layout.presets
     ]

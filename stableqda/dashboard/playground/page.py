@@ -3,24 +3,23 @@
 import numpy as np
 import streamlit as st
 
+from stableqda.dashboard.lessons.editor import offer_adding
 from stableqda.dashboard.live import Layout, LiveState, Settings, live_view, table_view
+from stableqda.dashboard.menus import menu_bar, offer_glossary
 from stableqda.dashboard.playground.downloads import offer_downloads
 from stableqda.dashboard.playground.presets import PRESETS
-from stableqda.dashboard.playground.source import choose_columns
+from stableqda.dashboard.playground.source import TABLE_VIEW, choose_columns
 
 _LAYOUT = Layout(presets=PRESETS, address=True)
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
 [data-testid="stPopoverBody"]:has(.st-key-playground_source) { width: min(26rem, 92vw); }
-.st-key-chrome button { min-height: 2rem; }
-.st-key-chrome { position: fixed; top: 0.5rem; right: 3.5rem; width: auto; z-index: 999991; }
-div:has(> .st-key-chrome) { position: absolute; }
 </style>"""
 
 
 def show() -> None:
     st.html(_STYLE)
-    menus = st.container(key="chrome", horizontal=True)
+    menus = menu_bar()
     with menus.popover("Choose data", key="playground_data_menu"):
         columns = choose_columns()
     if columns is None:
@@ -29,7 +28,11 @@ def show() -> None:
         data = columns.dataset
         labels = np.array(data.classes)[data.codes]
         layout = Layout(title=f"{columns.loaded.name}, by {data.label}")
-        state = table_view(data.X, labels, data.features, "playground-table", layout)
+        state = table_view(data.X, labels, data.features, TABLE_VIEW, layout)
     if state is not None:
         with menus.popover("Download"):
             offer_downloads(state, columns)
+        if columns is None:
+            with menus.popover("Add to my lesson", key="own-menu"), st.container(width=360):
+                offer_adding(state)
+    offer_glossary(menus)

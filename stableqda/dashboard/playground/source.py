@@ -1,15 +1,18 @@
 """Choose between generated classes and two columns of a table."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import streamlit as st
 
 from stableqda.bundled import BUNDLED
-from stableqda.dashboard.table_source import LoadedTable, choose_table
+from stableqda.dashboard.table_source import _STATE, LoadedTable, _Source, choose_table
 from stableqda.dashboard.text import markdown_text
 from stableqda.errors import InputError
 from stableqda.tables.dataset import Dataset, label_candidates, prepare, suggest
 
+TABLE_VIEW = "playground-table"
+_AXES = ("Across", "Up")
 _GENERATED, _TABLE = "Generated classes", "A data set or your file"
 
 
@@ -43,6 +46,17 @@ def choose_columns() -> Columns | None:
     return chosen
 
 
+def preselect_generated() -> None:
+    st.session_state["playground_source"] = _GENERATED
+
+
+def preselect_columns(bundled: str, columns: Sequence[str]) -> None:
+    st.session_state["playground_source"] = _TABLE
+    st.session_state.setdefault(_STATE, _Source(None)).choice = bundled
+    for axis, name in zip(_AXES, columns, strict=True):
+        st.session_state[f"playground_{axis}_{bundled}_{BUNDLED[bundled].label}"] = name
+
+
 def _columns_of(loaded: LoadedTable, last: Columns | None) -> Columns:
     table = loaded.table
     labels = [BUNDLED[loaded.bundled].label] if loaded.bundled else label_candidates(table)
@@ -57,7 +71,7 @@ def _columns_of(loaded: LoadedTable, last: Columns | None) -> Columns:
         )
     scope = f"{loaded.digest}_{choice.label}"
     with st.container(horizontal=True):
-        pair = [_column_box(axis, names, i, scope) for i, axis in enumerate(("Across", "Up"))]
+        pair = [_column_box(axis, names, i, scope) for i, axis in enumerate(_AXES)]
     if pair[0] == pair[1]:
         raise InputError("Both axes have the same column. Choose two different ones.")
     for name in pair:

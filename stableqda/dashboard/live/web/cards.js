@@ -3,16 +3,16 @@
 import { el } from "./dom.js";
 import { classKey, dashKey } from "./marks.js";
 
-export function cardParts(card, frame, numbers, onClose) {
+export function cardParts(card, frame, onClose) {
   const title = el("h3", {}, card.name, dashKey(card.dash));
   if (card.failure) return [title, el("p", { class: "failure" }, card.failure)];
   return [
     title,
     el("p", { class: "detail" }, card.detail),
-    numbers && el("p", { class: card.best ? "accuracy best" : "accuracy" }, el("strong", {}, card.accuracy), " accuracy"),
-    numbers && card.gap && el("p", { class: "gap" }, card.gap),
+    el("p", { class: card.best ? "accuracy best" : "accuracy" }, el("strong", {}, card.accuracy), " accuracy"),
+    card.gap && el("p", { class: "gap" }, card.gap),
     card.terms && termsTable(card.terms, frame, onClose),
-    numbers && tailTable(card, frame),
+    tailTable(card, frame),
   ];
 }
 

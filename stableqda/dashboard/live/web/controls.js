@@ -95,9 +95,10 @@ export class Controls {
     const node = el("div", { class: classes, title: control.help || null }, label, parts, reason);
     let shown;
     this.fields.push((frame, settled) => {
-      const value = control.per_class ? frame.values[control.name][k()] : frame.values[control.name];
+      const value = control.per_class ? frame.values[control.name].at(k()) : frame.values[control.name];
       if (value === undefined) return;
-      setText(label, control.per_class ? `${control.label}, class ${frame.classes[k()].name}` : control.label);
+      const owner = () => (k() < 0 ? "each class" : `class ${frame.classes[k()].name}`);
+      setText(label, control.per_class ? `${control.label}, ${owner()}` : control.label);
       const why = frame.disabled[control.name] ?? "";
       if (why !== reason.textContent) {
         reason.textContent = why;

@@ -157,11 +157,14 @@ export class Painter {
 
   stroke(pen, { points, k, dash, width, opacity }) {
     pen.save();
+    const path = this.path(points);
+    // A rim of paper keeps a class's curve visible over its own points.
+    if (k !== null && dash === "solid") Object.assign(pen, { lineWidth: (width + 1.4) * this.px, strokeStyle: this.look.paper, globalAlpha: 0.7 }).stroke(path);
     pen.lineWidth = width * this.px;
     pen.strokeStyle = k === null ? this.look.ink : this.frame.classes[k].colour;
     pen.globalAlpha = opacity;
     pen.setLineDash(DASHES[dash].map((length) => length * pen.lineWidth));
-    pen.stroke(this.path(points));
+    pen.stroke(path);
     pen.restore();
   }
 

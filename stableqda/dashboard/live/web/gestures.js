@@ -24,14 +24,16 @@ export function listen(canvas, view) {
   }
 
   function grabbed(at, reach = 11) {
-    if (!view.frame || !view.layout.editable) return null;
-    const { handles } = view.frame;
+    if (!view.frame) return null;
+    const { handles, probe } = view.frame;
+    const cross = probe && gap(at, ...probe.at) < reach ? { do: "probe" } : null;
+    if (!view.layout.editable) return cross;
     const targets = handles.map(({ spots }, k) => ({ do: "centre", k, spot: spots[0] }));
     handles[view.selected].spots.slice(1).forEach((spot, i) => targets.push({ do: i % 2 ? "short" : "long", k: view.selected, spot }));
     const nearest = targets.reduce((a, b) => (gap(at, ...b.spot) < gap(at, ...a.spot) ? b : a));
     if (gap(at, ...nearest.spot) < reach) return nearest;
     const spot = pointNear(at, 0.7 * reach);
-    return spot && { do: "carry", spot };
+    return cross ?? (spot && { do: "carry", spot });
   }
 
   function act(tool, at) {

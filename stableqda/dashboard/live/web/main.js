@@ -8,17 +8,17 @@ import { Painter } from "./draw.js";
 import { keyHelp, listen } from "./gestures.js";
 import { Toolbar } from "./toolbar.js";
 
-const style = new CSSStyleSheet();
-await style.replace(await (await fetch(new URL("style.css", import.meta.url))).text());
+export const sheet = async (name) => new CSSStyleSheet().replace(await (await fetch(new URL(name, import.meta.url))).text());
+const style = await sheet("style.css");
 
 const SETTLE_AFTER = 120;
 const SLOW_AFTER = 700;
 const UNDO_STEPS = 200;
-const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+export const STEPS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 const addressedLink = () => (new URLSearchParams(location.search).has("v") ? location.search.slice(1) : "");
 const presenters = new Set();
 
-function writeAddress(link) {
+export function writeAddress(link) {
   const streamlitParts = location.search.slice(1).split("&").filter((part) => part.startsWith("embed"));
   history.replaceState(history.state, "", `?${[link, ...streamlitParts].join("&")}`);
 }
@@ -28,7 +28,7 @@ function hideChrome(view, on) {
   document.body.classList.toggle("presenting", presenters.size > 0);
 }
 
-class View {
+export class View {
   selected = 0;
   tool = "probe";
   history = [];
@@ -41,9 +41,8 @@ class View {
     this.root = el("div", { class: "live", "data-frame": 0 });
     parent.adoptedStyleSheets = [style];
     parent.append(this.root);
-    const context = () => ({ token: this.data.token, aspect: this.aspect ?? 1.25, hold: !!this.holding });
     this.channel = new Channel({
-      context,
+      context: () => this.context(),
       onRequest: () => this.wait(),
       // The session is gone, as after a restart. A run of the script brings a new token.
       onExpired: () => this.setTriggerValue("rerun", true),
@@ -67,15 +66,25 @@ class View {
     on(window, "popstate", () => this.layout.address && addressedLink() && this.jump(addressedLink()));
   }
 
+  context() {
+    return { token: this.data.token, aspect: this.aspect ?? 1.25, hold: !!this.holding };
+  }
+
   // Called on each run of the script, and when the theme changes.
   connect({ data, setTriggerValue }) {
     const before = this.data;
-    Object.assign(this, { data, setTriggerValue, layout: data.layout, page: location.pathname });
-    if (JSON.stringify(before?.layout) !== JSON.stringify(data.layout)) this.build();
+    Object.assign(this, { data, setTriggerValue, page: location.pathname });
     const { color, backgroundColor, fontFamily } = getComputedStyle(this.root);
     const dark = Number(color.match(/[\d.]+/)[0]) > 128;
     this.theme = { ink: color, paper: backgroundColor, font: fontFamily, dark };
     this.root.style.colorScheme = dark ? "dark" : "light";
+    this.follow(before);
+  }
+
+  follow(before) {
+    const { data } = this;
+    this.layout = data.layout;
+    if (JSON.stringify(before?.layout) !== JSON.stringify(data.layout)) this.build();
     if (!before) this.jump(this.layout.address ? addressedLink() : "");
     else if (before.start !== data.start) this.jump(data.start);
     else this.channel.refresh();
@@ -85,16 +94,19 @@ class View {
     const { layout, root } = this;
     this.toolbar = new Toolbar(this);
     this.controls = new Controls(layout, this);
-    this.stage = el("div", { class: "stage" });
-    this.legend = el("div", { class: "legend" });
-    this.readout = el("div", { class: "readout" });
-    this.notes = el("div", { class: "notes", role: "status" });
-    root.replaceChildren(this.toolbar.node, this.controls.node, this.stage, el("footer", {}, this.legend, this.readout, this.notes));
+    this.makeParts();
+    root.replaceChildren(this.toolbar.node, this.controls.node, this.stage, this.footer);
     root.style.setProperty("--height", layout.height);
-    root.classList.toggle("bare", !layout.numbers);
     root.classList.toggle("full", layout.column);
     this.frame = null;
-    this.present(layout.presenting);
+    this.present(false);
+  }
+
+  makeParts() {
+    this.stage = el("div", { class: "stage" });
+    this.legend = el("div", { class: "legend" });
+    this.notes = el("div", { class: "notes", role: "status" });
+    this.footer = el("footer", {}, this.legend, this.notes);
   }
 
   present(on) {
@@ -171,24 +183,34 @@ class View {
     const { link } = this.channel;
     if (this.layout.address && location.pathname === this.page) writeAddress(link);
     this.root.ariaBusy = !this.channel.idle;
-    if (this.holding || !this.channel.idle) return;
-    this.gesture = null;
-    if (this.layout.rerun && link !== (this.reported ?? this.data.start)) this.setTriggerValue("rerun", true);
-    this.reported = link;
+    if (!this.holding && this.channel.idle) this.gesture = null;
   }
 
   showFrame() {
     const { frame, layout } = this;
-    show(this.stage, frame.panels.map((panel) => panel.models), () => this.arrange(frame));
+    show(this.stage, [frame.panels.map((panel) => panel.models), layout.editable], () => this.arrange(frame));
     this.size ??= { width: this.canvases[0].clientWidth, height: this.canvases[0].clientHeight };
     this.paint();
     const close = () => this.change({ do: "unprobe" });
-    frame.cards.forEach((card, i) => patch(this.cards[i], cardParts(card, frame, layout.numbers, close)));
-    patch(this.legend, legendParts(frame, !layout.numbers));
-    patch(this.readout, frame.readout.map((text) => el("p", {}, text)));
+    frame.cards.forEach((card, i) => patch(this.cards[i], cardParts(card, frame, close)));
+    patch(this.legend, legendParts(frame, this.keyed));
     this.controls.update(frame, this.channel.idle);
     this.caption = this.toolbar.update(frame);
     this.showNotes(this.problems);
+  }
+
+  // Whether the key under the panels names the classes, which the cards otherwise do.
+  get keyed() {
+    return false;
+  }
+
+  // Whether the classes' letters and handles are drawn.
+  get lettered() {
+    return this.layout.editable;
+  }
+
+  get weight() {
+    return this.presenting ? 1.5 : 1;
   }
 
   showNotes(problems) {
@@ -225,8 +247,8 @@ class View {
   }
 
   paint() {
-    const look = { ...this.theme, ...this.size, weight: this.presenting ? 1.5 : 1 };
-    this.painter.paint(this.canvases, this.frame, look, this.layout.editable ? this.selected : null);
+    const look = { ...this.theme, ...this.size, weight: this.weight };
+    this.painter.paint(this.canvases, this.frame, look, this.lettered ? this.selected : null);
   }
 
   close() {
@@ -240,11 +262,13 @@ class View {
 
 const views = new WeakMap();
 
-export default function mount(component) {
+export const mounter = (Kind) => (component) => {
   const parent = component.parentElement;
-  if (!views.has(parent)) views.set(parent, new View(parent));
+  if (!views.has(parent)) views.set(parent, new Kind(parent));
   const view = views.get(parent);
   view.connect(component);
   // Streamlit also runs the clean-up of a call that a newer one has overtaken.
   return () => setTimeout(() => parent.isConnected || view.close());
-}
+};
+
+export default mounter(View);
