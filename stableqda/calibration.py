@@ -19,13 +19,13 @@ TEMPERATURE_PENALTY = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """score_k = log prior_k + intercept_k + slope_k (log g(D_k) - 1/2 log det S_k)."""
+    """scores = log priors + intercepts + slopes @ log densities, with (K, K) slopes."""
 
     slopes: Floats
     intercepts: Floats
 
     def __call__(self, log_densities: Floats) -> Floats:
-        return self.slopes[:, None] * log_densities + self.intercepts[:, None]
+        return self.slopes @ log_densities + self.intercepts[:, None]
 
 
 class CalibrationProblem:
@@ -116,4 +116,6 @@ class CalibrationProblem:
 
     def _calibration(self, theta: Floats) -> Calibration:
         intercepts, slopes = theta.reshape(2, -1)
-        return Calibration(slopes / self._unit, intercepts - slopes * self._centre / self._unit)
+        return Calibration(
+            np.diag(slopes / self._unit), intercepts - slopes * self._centre / self._unit
+        )

@@ -124,7 +124,7 @@ class LDA(Discriminant):
         priors: ArrayLike | None = None,
         standardize: bool = True,
         symmetrize: bool = False,
-        calibrate: bool = False,
+        calibrate: bool | str = False,
     ) -> None:
         self.shrinkage = shrinkage
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
@@ -140,7 +140,7 @@ class QDA(Discriminant):
         priors: ArrayLike | None = None,
         standardize: bool = True,
         symmetrize: bool = False,
-        calibrate: bool = False,
+        calibrate: bool | str = False,
     ) -> None:
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
         self.symmetrize, self.calibrate = symmetrize, calibrate
@@ -157,7 +157,7 @@ class RegularizedQDA(Discriminant):
         priors: ArrayLike | None = None,
         standardize: bool = True,
         symmetrize: bool = False,
-        calibrate: bool = False,
+        calibrate: bool | str = False,
     ) -> None:
         self.pooling, self.shrinkage = pooling, shrinkage
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
@@ -180,7 +180,7 @@ class StableQDA(Discriminant):
         priors: ArrayLike | None = None,
         standardize: bool = True,
         symmetrize: bool = False,
-        calibrate: bool = False,
+        calibrate: bool | str = False,
     ) -> None:
         self.alpha, self.likelihood = alpha, likelihood
         self.pooling, self.shrinkage = pooling, shrinkage

@@ -11,6 +11,7 @@ from stableqda.arrays import Floats, Ints
 from stableqda.calibration import Calibration, CalibrationProblem
 from stableqda.errors import InputError
 from stableqda.folds import Split
+from stableqda.matrix_scaling import matrix_scaled
 from stableqda.memo import memo
 from stableqda.spec import Spec
 
@@ -70,10 +71,9 @@ class HeldOut:
         return results
 
     def calibration(self, spec: Spec) -> Calibration:
-        return self.calibration_problem(self.log_densities([spec])[0]).calibration()
-
-    def calibration_problem(self, log_densities: Floats) -> CalibrationProblem:
-        return CalibrationProblem(log_densities, self.codes, self.weights, self._shares)
+        (logs,) = self.log_densities([spec])
+        base = CalibrationProblem(logs, self.codes, self.weights, self._shares).calibration()
+        return self._refined(spec, base, logs, slice(0))
 
     def scores(self, specs: Sequence[Spec]) -> Iterator[tuple[Spec, Floats]]:
         """(n, K) scores of each spec that can be fitted in every fold.
@@ -92,7 +92,7 @@ class HeldOut:
             for spec in sharing:
                 logs = densities[replace(spec, calibrate=False)]
                 if spec.calibrate:
-                    yield spec, self._calibrated(logs).T + np.log(spec.priors or self._shares)
+                    yield spec, self._calibrated(spec, logs).T + np.log(spec.priors or self._shares)
                 else:
                     yield (
                         spec,
@@ -107,11 +107,19 @@ class HeldOut:
             logs[fold.classes, part] = np.log(fold.training.shares)[:, None]
         return logs.T
 
-    def _calibrated(self, log_densities: Floats) -> Floats:
+    def _calibrated(self, spec: Spec, logs: Floats) -> Floats:
         """Each fold is recalibrated by what the other folds' rows show."""
-        calibrations = self.calibration_problem(log_densities).without_each(self.parts)
-        pairs = zip(calibrations, self.parts, strict=True)
-        return np.hstack([calibration(log_densities[:, part]) for calibration, part in pairs])
+        problem = CalibrationProblem(logs, self.codes, self.weights, self._shares)
+        pairs = zip(problem.without_each(self.parts), self.parts, strict=True)
+        return np.hstack([self._refined(spec, c, logs, part)(logs[:, part]) for c, part in pairs])
+
+    def _refined(self, spec: Spec, base: Calibration, logs: Floats, left_out: slice) -> Calibration:
+        """Matrix scaling needs other rows to learn from, and every class's density at each."""
+        if spec.calibrate != "matrix" or len(self.parts) == 1 or logs.min() == ABSENT:
+            return base
+        rest = (np.delete(each, left_out, axis=-1) for each in (logs, self.codes, self.weights))
+        logs, codes, weights = rest
+        return matrix_scaled(base, logs, codes, weights, self._shares)
 
     @memo
     def _symmetrized(self) -> list[Fold]:

@@ -83,7 +83,7 @@ class Model:
         volume, distance = self._volume(), self._log_g(self.distances(X).T).T
         if self.calibration is not None:
             volume = self.calibration(volume[:, None])[:, 0]
-            distance = self.calibration.slopes * distance
+            distance = distance @ self.calibration.slopes.T
         return Terms(np.log(self.priors), volume, distance)
 
     def scores(self, X: ArrayLike, then: Callable[[Floats], Floats] = np.asarray) -> Floats:

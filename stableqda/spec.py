@@ -25,13 +25,13 @@ class Spec:
     shrinkage: float = 0.0
     priors: tuple[float, ...] | None = None
     symmetrize: bool = False
-    calibrate: bool = False
+    calibrate: bool | str = False
 
     def __post_init__(self) -> None:
         _check_choice("likelihood", self.likelihood, LIKELIHOODS)
         _check_choice("estimator", self.estimator, (*ESTIMATORS, "mixed"))
         _check_choice("symmetrize", self.symmetrize, (False, True))
-        _check_choice("calibrate", self.calibrate, (False, True))
+        _check_choice("calibrate", self.calibrate, (False, True, "matrix"))
         if isinstance(self.alpha, str):
             _check_choice("alpha, if not a number,", self.alpha, FITTED_ALPHAS)
         else:

@@ -72,8 +72,8 @@ class TrainingSet:
         if spec.calibrate:
             model = self.fit(replace(spec, calibrate=False))
             held_out = held_out or self.thinned(CROSS_VALIDATED_ROWS)._held_out()
-            calibration = held_out.calibration(model.spec)
-            return replace(model, spec=replace(model.spec, calibrate=True), calibration=calibration)
+            spec = replace(model.spec, calibrate=spec.calibrate)
+            return replace(model, spec=spec, calibration=held_out.calibration(spec))
         priors = class_priors(spec, self.shares)
         if spec.symmetrize:
             transform, symmetric = self.symmetrized()

@@ -162,7 +162,7 @@ def test_any_table_and_settings_give_posteriors_or_a_message(seed):
     rng = np.random.default_rng(seed)
     X, y = random_table(rng)
     choices = [[0.5, 1.5, 2.0, "fit", "per-class"], LIKELIHOODS, ESTIMATORS, [0, 0, 0.3, 1]]
-    choices += [[0, 0.5, 1], [None], [True, True, False], [False, True], [False, True]]
+    choices += [[0, 0.5, 1], [None], [True, True, False], [False, True], [False, True, "matrix"]]
     model = StableQDA(*(options[rng.integers(len(options))] for options in choices))
     try:
         model.fit(X, y)

@@ -92,6 +92,7 @@ def test_terms_and_shared_scoring_agree_with_the_scores(classes):
     training = TrainingSet(X, y)
     specs = [Spec(), Spec("surrogate"), Spec(pooling=1), Spec("exact", pooling=1)]
     specs += [Spec(pooling=1, calibrate=True), Spec("exact", symmetrize=True, calibrate=True)]
+    specs += [Spec("surrogate", calibrate="matrix")]
     models = [training.fit(spec) for spec in specs]
     assert models[0].ellipsoids is models[1].ellipsoids
     for model, together in zip(models, score_together(models, X), strict=True):

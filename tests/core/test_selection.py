@@ -4,12 +4,16 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, TimeSeriesSplit
 
 from stableqda import LDA, QDA, DiscriminantCV, StableQDA, selection
+from stableqda.calibration import Calibration
 from stableqda.errors import InputError
 from stableqda.folds import stratified_splits, thin
+from stableqda.matrix_scaling import matrix_scaled
 from stableqda.symmetrize import YeoJohnson
 
 
@@ -48,6 +52,16 @@ def test_calibration_makes_the_surrogate_honest_on_gaussian_classes(classes):
     )
     assert calibrated - right < 0.5 * (raw - right)
     assert still_right == pytest.approx(right, abs=0.01)
+
+
+def test_matrix_scaling_is_a_ridge_logistic_regression_on_the_densities():
+    rng = np.random.default_rng(0)
+    codes = rng.integers(3, size=600)
+    logs = rng.normal(size=(3, 600)) + np.roll(np.eye(3), 1, axis=0)[:, codes]
+    nothing = Calibration(np.zeros((3, 3)), np.zeros(3))
+    ours = matrix_scaled(nothing, logs, codes, np.ones(600), np.full(3, 1 / 3))
+    expected = LogisticRegression().fit(logs.T, codes).predict_proba(logs.T)
+    assert_allclose(softmax(ours(logs).T, axis=1), expected, atol=0.005)
 
 
 def test_priors_still_shift_calibrated_odds(classes):
