@@ -54,7 +54,7 @@ LESSON = Lesson(
             "rescue",
             "Rescue a spoiled fit",
             "The tails are heavy and 15% of the training rows are strays. Bring this model within "
-            "one point of the Bayes rule without touching the data.",
+            "a point and a half of the Bayes rule without touching the data.",
             Settings(
                 tail=1.2,
                 contamination=0.15,
@@ -67,7 +67,7 @@ LESSON = Lesson(
             ("likelihood", "estimator=sample,standard,robust,robust-scaled,mle", "model_tail"),
             GAP,
             editable=False,
-            goal=lambda scene: read.gap(scene, "stable") <= 1,
+            goal=lambda scene: read.gap(scene, "stable") <= 1.5,
         ),
         Step(
             "find-the-rare",

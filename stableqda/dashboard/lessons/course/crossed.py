@@ -43,7 +43,7 @@ def _gains(scene: Scene) -> list[Row]:
     for fix, choice in _FIXES.items():
         after = round(_errors(scene, *choice).mean(), 1)
         rows.append((f"{fix}: {before:.1f}% − {after:.1f}%", number(before - after, 1)))
-    return rows
+    return [*rows, ("Mean error of your choice", f"{read.mean_error(scene, 'stable'):.1f}%")]
 
 
 def _spreads(scene: Scene) -> list[Row]:

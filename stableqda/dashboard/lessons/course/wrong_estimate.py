@@ -18,7 +18,7 @@ _SCENE = Settings(
     models=("qda", "stable"),
     mass=0.8,
 )
-_MANY = (ClassShape(400, -2, 0, 0.6, 1.5, -40), ClassShape(400, 1, 0, 1.2, 1.5, 60))
+_MANY = (ClassShape(400, -1, 0, 0.8, 3, 40), ClassShape(400, 1, 0, 0.8, 3, -40))
 _CORNER = ((A, 7.5, 7.5),)
 
 

@@ -30,6 +30,7 @@ export class Chart {
     const { clientWidth: width, clientHeight: height } = paper, signature = JSON.stringify([figure, theme, width, height]);
     if (!figure || !width || signature === this.drawn) return;
     this.drawn = signature;
+    delete paper.dataset.drawn;
     setText(this.title, (paper.ariaLabel = figure.title));
     const axis = { automargin: true, zeroline: false, gridcolor: "rgba(128,128,128,0.2)", title: { standoff: 6 } };
     const template = { layout: {
@@ -39,6 +40,6 @@ export class Chart {
     } };
     const { data, layout } = structuredClone(figure);
     await Plotly.react(paper, data, { ...layout, width, height, template }, { staticPlot: true });
-    paper.dataset.drawn = figure.title;
+    paper.dataset.drawn = "";
   }
 }

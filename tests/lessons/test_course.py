@@ -1,0 +1,146 @@
+"""What the steps say is true of nearly every sample, and the challenges can be met."""
+
+import json
+import re
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from stableqda.dashboard.lessons.course import COURSE
+from stableqda.dashboard.lessons.page import find_step
+from stableqda.dashboard.lessons.state import LessonState, lesson_payload, step_key
+from stableqda.dashboard.lessons.step import MOST_CONTROLS
+from stableqda.dashboard.live import Layout, from_link, to_link
+from stableqda.dashboard.live.view import described
+
+STEPS = {step_key(lesson, step): step for lesson in COURSE for step in lesson.steps}
+CLAIMS = {f"{key}: {c.says}": (step, c) for key, step in STEPS.items() for c in step.claims}
+SEEDS = 40
+REFIT_SEEDS = 8  # these steps' claims are each about twenty samples already
+LINKS = Path(__file__).with_name("step_links.txt").read_text().split()
+SOLUTIONS = {
+    "qda-wins": [{"tail": 2, "scale_B": scale, "x_B": x} for scale in (2.5, 1.4) for x in (0.6, 0)],
+    "rescue": [
+        {"likelihood": "surrogate", "estimator": estimator}
+        for estimator in ("mle", "robust-scaled")
+    ],
+    "find-the-rare": [{"prior_B": prior} for prior in (0.3, 0.5, 0.7)],
+    "blind-lda": [{"x_B": 0, "scale_B": 4}],
+}
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def visit(key):
+    state = LessonState()
+    state.offer(COURSE)
+
+    def send(*changes, link=None, answer=None):
+        link = link or to_link(STEPS[key].settings)
+        request = {"link": link, "changes": changes, "aspect": 1.1, "hold": False}
+        return state.answer(request | {"step": key, "answer": answer})
+
+    return send
+
+
+def controls_of(step):
+    return described(Layout(step.controls), step.plane is None)["controls"]
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_claim_holds_in_nearly_every_sample(name):
+    step, claim = CLAIMS[name]
+    assert claim.says in step.text
+    refitted = name.startswith(("few-rows", "likelihood-or-estimator"))
+    seeds = 1 if step.plane else REFIT_SEEDS if refitted else SEEDS
+    held = [bool(claim.holds(partial(step.look, seed))) for seed in range(seeds)]
+    assert held[0] and np.mean(held) >= 0.95
+
+
+@pytest.mark.parametrize("key", [key for key, step in STEPS.items() if step.goal])
+def test_a_challenge_starts_unsolved_and_its_controls_solve_it(key):
+    step = STEPS[key]
+    tries = SOLUTIONS[step.name]
+    offered = {
+        c["name"] if c["k"] is None else f"{c['name']}_{'AB'[c['k']]}" for c in controls_of(step)
+    }
+    assert {name for changes in tries for name in changes} <= offered and not step.editable
+    for seed in range(SEEDS):
+        assert not step.goal(step.look(seed))
+        assert any(step.goal(step.look(seed, **changes)) for changes in tries), seed
+
+
+@pytest.mark.parametrize("key", STEPS)
+def test_a_step_is_short_and_checked(key):
+    step = STEPS[key]
+    assert len(step.controls) == len(controls_of(step)) <= MOST_CONTROLS
+    assert 2 <= len(re.findall(r"[.?](?: |$)", step.text)) <= 4
+    assert step.claims or step.goal or step.question
+    assert from_link(to_link(step.settings)) == step.settings
+
+
+@pytest.mark.parametrize("key", STEPS)
+def test_every_control_at_its_extremes_gives_a_sound_frame(key):
+    send, controls = visit(key), controls_of(STEPS[key])
+    start, moved = send(), set()
+    ends = [list(c["options"]) if "options" in c else [c["low"], c["high"]] for c in controls]
+    for values in product(*([each[0], each[-1]] for each in ends)):
+        frame = send(
+            *(
+                {"do": "set", "name": c["name"], "k": c["k"] or 0, "value": value}
+                for c, value in zip(controls, values, strict=True)
+            )
+        )
+        json.dumps(frame, allow_nan=False)
+        assert not frame["problems"] and not re.search(r"\b(nan|inf)\b", str(frame["rows"]))
+        moved.add(frame["rows"] != start["rows"])
+    assert start["rows"] and (True in moved or not controls)
+
+
+@pytest.mark.parametrize(
+    "key", [key for key, step in STEPS.items() if step.editable and not step.plane]
+)
+def test_a_class_worn_down_to_one_row_does_not_break_a_step(key):
+    step = STEPS[key]
+    scene = step.look(size_all=3, removed=((0, 0), (0, 1)), added=(), probe=(1e300, 0))
+    assert json.dumps(lesson_payload(step, scene), allow_nan=False)
+
+
+def test_the_answer_stays_hidden_until_the_guess():
+    send = visit("far-point/guess")
+    before, right, wrong = send(), send(answer="Class A"), send(answer="Class B")
+    assert not (before["finding"] or before["panels"][0]["lines"] or before["panels"][0]["regions"])
+    assert right["panels"][0]["lines"] and right["finding"].startswith("Yes")
+    assert not wrong["finding"].startswith("Yes") and wrong["finding"].endswith("class A.")
+
+
+def test_one_slider_sets_every_class_and_the_frame_stays_put():
+    send = visit("few-rows/refits")
+    frame = send({"do": "set", "name": "size", "k": -1, "value": 40}, {"do": "resample"})
+    assert [shape.size for shape in from_link(frame["link"]).classes] == [40, 40]
+    assert frame["ticks"] == send()["ticks"]
+    assert [len(panel["lines"]) for panel in frame["panels"]] == [21, 21]
+
+
+def test_every_published_link_still_opens_its_step():
+    for link in LINKS:
+        lesson, step = link.split("/")
+        assert find_step(COURSE, {"lesson": lesson, "step": step}, "") == (link, "")
+    assert set(STEPS) == set(LINKS) and len(STEPS) == sum(len(each.steps) for each in COURSE)
+
+
+@pytest.mark.parametrize(
+    ("address", "key", "said"),
+    [
+        ({}, "qda/conics", ""),
+        ({"lesson": "lda"}, "lda/contours", ""),
+        ({"lesson": "lda", "step": "2"}, "lda/contours", "no step"),
+        ({"lesson": "<b>", "step": "prior"}, "far-point/guess", "no lesson"),
+        ({"lesson": "own", "step": "step-1"}, "far-point/guess", "Load its file"),
+    ],
+)
+def test_a_partial_or_mangled_link_opens_the_nearest_step(address, key, said):
+    found, problem = find_step(COURSE, address, "qda/conics")
+    assert found == key and said in problem and bool(problem) == bool(said)
