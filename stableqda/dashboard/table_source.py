@@ -145,7 +145,7 @@ def _read(source: _Source, file: _File) -> None:
             source.refused = file
         return
     digest = hashlib.sha256(file.data)
-    digest.update(repr((table.reading, file.overrides)).encode())
+    digest.update(repr(table.reading).encode())
     file.error = None
     source.upload = LoadedTable(file.name, table, digest.hexdigest())
     source.choice, source.file, source.refused = _UPLOAD, file, None

@@ -16,7 +16,7 @@ from pyarrow import csv
 from stableqda.arrays import Ints
 from stableqda.errors import InputError
 from stableqda.tables import limits
-from stableqda.tables.decimal_mark import DecimalMark, guess_decimal_mark
+from stableqda.tables.decimal_mark import DecimalMark, column_mark, guess_decimal_mark
 from stableqda.tables.dialect import Dialect, unclosed_quote
 from stableqda.tables.layout import Layout
 from stableqda.tables.numerals import COMMON_MISSING, is_measurement, join_parts
@@ -58,7 +58,9 @@ def parse_body(
     if spans:
         mark = settled.mark
         types = [
-            pa.float64() if mark and is_measurement(cells, mark) else pa.string()
+            pa.float64()
+            if mark and is_measurement(cells, mark) and not column_mark(cells, settled)[1]
+            else pa.string()
             for cells in first.columns
         ]
 

@@ -55,15 +55,16 @@ def label_candidates(table: Table) -> list[str]:
             continue
         fractions = column.dtype.kind == "f" and bool((column.dropna() % 1).any())
         merits[name] = (
-            distinct <= len(column) / 2 and not (fractions and distinct > 10),
-            4 * bool(LABEL_NAME.fullmatch(name))
+            distinct <= column.count() / 2 and not (fractions and distinct > 10),
+            5 * bool(LABEL_NAME.fullmatch(name))
             + 2 * bool({"class", "label", "target"} & set(words_of(name)))
             + 2.5 * (position == len(names) - 1 and distinct <= 20)
             + 0.5 * (position == 0)
             + 2 * (name not in numeric)
             + (distinct == 2) / 2
             - 2 * (distinct > 20)
-            - 3 * fractions,
+            - 3 * fractions
+            - 5 * column.isna().mean(),
             position,
         )
     return sorted(merits, key=merits.__getitem__, reverse=True)
@@ -75,8 +76,9 @@ def suggest(table: Table, label: str | int | None = None) -> Choice:
         candidates = label_candidates(table)
         if not candidates:
             raise InputError(
-                f"No column can be the label: none has from 2 to the limit of {MAX_CLASSES} "
-                "classes. Add a column that holds each row's class."
+                "No column can be the label: each has one value, or too many to be classes (the "
+                f"limit is {MAX_CLASSES}). Add a column that holds each row's class; for a "
+                "measurement, such as a price, cut it into bands."
             )
         label = candidates[0]
     label = table.column_name(label)

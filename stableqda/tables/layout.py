@@ -12,6 +12,7 @@ from stableqda.tables.names import LABEL_NAME, ROW_NAMES
 from stableqda.tables.phrases import on_lines, quoted
 
 NO_ROWS = "The file has no rows of data. Check that the export finished, and save it again."
+_ATTRIBUTE = r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)"""
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,9 @@ def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
 
     if at is None:
         start = next((i for i, row in enumerate(rows) if _could_be_data(row, shape)), 0)
-        names, notes = [""] * shape.width, ["No header: the columns are named by position."]
+        names, notes = _declared_names(rows[:start]), []
+        if len(names) != shape.width:
+            names, notes = [""] * shape.width, ["No header: the columns are named by position."]
     else:
         start = at + 1
         while start < len(rows) and (is_rule(rows[start]) or _is_units(rows[start], shape)):
@@ -138,6 +141,12 @@ def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
         )
     header_line = 0 if at is None else lines[at]
     return Layout(names, header_line, lines[start], shape.numeric, rows[:start], notes)
+
+
+def _declared_names(rows: list[Row]) -> Row:
+    """The names in the @attribute lines of Weka and KEEL files."""
+    found = (re.match(_ATTRIBUTE, " ".join(row)) for row in rows)
+    return [tidy(match[1].strip("'\"")) for match in found if match]
 
 
 def _shown(row: Row) -> str:

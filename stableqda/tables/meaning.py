@@ -15,18 +15,18 @@ from stableqda.arrays import Floats, Ints
 from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.cells import BLANKS, is_number, is_word
-from stableqda.tables.decimal_mark import DecimalMark
+from stableqda.tables.decimal_mark import DecimalMark, column_mark
 from stableqda.tables.grid import Grid
 from stableqda.tables.layout import NO_ROWS
 from stableqda.tables.names import unique_names
 from stableqda.tables.numerals import (
     Numerals,
-    contains,
     has_leading_zeros,
     parse_numerals,
     parse_plain,
 )
 from stableqda.tables.phrases import counted, named, on_lines, quoted
+from stableqda.tables.raw_text import contains
 from stableqda.tables.table import Reading, Table
 
 _STRAY_SHARE = 0.05  # with more text than this, a column is not one of numbers
@@ -115,6 +115,14 @@ def _convert(
     if parts.type != pa.string():
         return _already_numbers(parts)
     cells = parts.chunk(0) if parts.num_chunks == 1 else parts.combine_chunks()
+    decimal, doubts = column_mark(cells, decimal)
+    column = _from_text(cells, name, decimal, lines)
+    if column and isinstance(column.values, np.ndarray):
+        column.remarks += doubts
+    return column
+
+
+def _from_text(cells: pa.Array, name: str, decimal: DecimalMark, lines: Ints) -> _Column | None:
     if len(cells) > _MANY_ROWS and (column := _by_distinct_value(cells, decimal, lines)):
         return column
     if (plain := parse_plain(cells, decimal.mark)) is not None:

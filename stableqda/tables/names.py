@@ -6,8 +6,8 @@ from stableqda.tables.phrases import named
 
 ROW_NAMES = "row name"
 LABEL_NAME = re.compile(
-    r"(?i)(class|label|target)(es|s|e)?([ _.]?(label|name|id|class))?|y|outcome|response"
-    r"|species|diagnosis|category|group|variety|klasse|clase|(is[ _]?)?fraud"
+    r"(?i)(class|label|target)(es|s|e)?([ _.]?(label|name|id|class))?|cls|y|outcome|response"
+    r"|species|diagnosis|category|group|variety|klasse|clase|(is[ _]?)?fraud|survived|churn"
 )
 
 

@@ -12,6 +12,7 @@ from stableqda.arrays import Bools, Floats
 from stableqda.tables.cells import MINUS, MISSING, PLAIN, SPELLING, UNIT
 from stableqda.tables.decimal_mark import OTHER_MARK, DecimalMark, clear_winner, count_votes
 from stableqda.tables.limits import MAX_CLASSES
+from stableqda.tables.raw_text import contains, swap_byte
 
 _MISSING = pa.array(sorted(MISSING))
 # Arrow matches these by letter case while it parses.
@@ -45,7 +46,7 @@ def parse_plain(cells: pa.Array, mark: str | None) -> pa.Array | None:
     if mark != "." and contains(cells, b"." if mark else b".,"):
         return None
     if mark == ",":
-        cells = _with_bytes(cells, _bytes_of(cells).replace(b",", b"."))
+        cells = swap_byte(cells, b",", b".")
     try:
         if len(cells) > 1000:
             cells[:16].cast(pa.float64())  # a failing cast is slow, so let it fail early
@@ -89,25 +90,7 @@ def join_parts(parts: list[pa.Array], mark: str | None) -> pa.ChunkedArray:
 
 def _spell(values: pa.Array, mark: str | None) -> pa.Array:
     cells = values.cast(pa.string()).fill_null("")
-    return _with_bytes(cells, _bytes_of(cells).replace(b".", b",")) if mark == "," else cells
-
-
-def _bytes_of(cells: pa.Array) -> bytes:
-    text = cells.buffers()[2]
-    return text.to_pybytes() if text else b""
-
-
-def _with_bytes(cells: pa.Array, text: bytes) -> pa.Array:
-    buffers = [*cells.buffers()[:2], pa.py_buffer(text)]
-    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
-
-
-def contains(cells: pa.Array, characters: bytes) -> bool:
-    """Whether any cell has one of these bytes."""
-    offsets = np.frombuffer(cells.buffers()[1], np.int32)
-    start, end = offsets[cells.offset], offsets[cells.offset + len(cells)]
-    text = _bytes_of(cells)
-    return any(text.find(character, start, end) >= 0 for character in characters)
+    return swap_byte(cells, b".", b",") if mark == "," else cells
 
 
 def parse_numerals(cells: pa.Array, decimal: DecimalMark) -> Numerals:

@@ -1,5 +1,6 @@
 """`read_table`: from a file as it was saved to a `Table`."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from stableqda.errors import InputError
@@ -32,6 +33,9 @@ def read_table(
     """
     if decimal is not None and decimal not in DECIMAL_MARKS:
         raise InputError('The decimal mark must be "." or ",".')
+    given = {"encoding": encoding, "separator": separator, "header": header}
+    given |= {"decimal": decimal, "sheet": sheet}
+    overrides = {name: value for name, value in given.items() if value is not None}
     data = load(source)
     if data[:2] == b"\x1f\x8b":
         data = gunzip(data[:])
@@ -50,9 +54,28 @@ def read_table(
         grid, separator, header = read_delimited(data, separator, header, decimal)
         reading = Reading("text", encoding, separator, header)
     del data  # the grid has its own copy
-    table = to_table(grid, replace(reading, decimal=grid.decimal.mark or "."))
+    table = to_table(grid, replace(reading, decimal=grid.decimal.mark or ".", overrides=overrides))
     table.notes.insert(0, _summary(table.reading))
     return table
+
+
+def read_companion(source: Source, first: Table) -> Table:
+    """A second file from the same place: what it leaves open is read as in the first."""
+    known = first.reading
+    try:
+        table = read_table(source)
+    except InputError:
+        return read_table(source, encoding=known.encoding, decimal=known.decimal)
+    if table.reading.separator == known.separator and table.reading.decimal != known.decimal:
+        with suppress(InputError):
+            alike = read_table(source, decimal=known.decimal)
+            if _numbers_in(alike) >= _numbers_in(table):
+                return alike
+    return table
+
+
+def _numbers_in(table: Table) -> int:
+    return int(table.frame[table.numeric_columns].count().sum())
 
 
 def _summary(reading: Reading) -> str:

@@ -20,6 +20,7 @@ _DATE_PARTS = {
     (1, 12): {"month", "mnth", "mois", "monat", "mes"},
     (1, 31): {"day", "jour", "tag", "día", "dia"},
 }
+_LONG_NUMBER = 100_000
 _ALWAYS_IDENTIFIER = {"id", "uid", "uuid", "zip", "zipcode", "postcode", "phone"}
 _OFTEN_IDENTIFIER = {"index", "idx", "obs", "no", "nr", "number", "key", "code", "serial"}
 _COUNTED_THING = {"row", "rownames", "case", "record", "sample", "subject", "patient", "account"}
@@ -39,7 +40,7 @@ def reason_to_set_aside(table: Table, name: str, numeric: bool) -> str | None:
     whole = bool((present == np.floor(present)).all())
     if _is_date(words, present, whole):
         return "date or time, or a part of one"
-    if whole and _is_identifier(name, words, present):
+    if whole and (_is_index(table, name) or _is_identifier(name, words, present)):
         return "identifier"
     if words in (["split"], ["fold"], ["train"], ["is", "train"]) and len(set(present)) <= 10:
         return "marks a split into training and test rows"
@@ -76,15 +77,29 @@ def _is_date(words: list[str], values: Floats, whole: bool) -> bool:
     return words == ["time"] and len(values) >= 20 and bool((np.diff(values) >= 0).all())
 
 
+def _is_index(table: Table, name: str) -> bool:
+    """Row names from R or pandas, in any order, or the case numbers of a file with no header."""
+    if name == ROW_NAMES or re.fullmatch(r"Unnamed: 0(\.\d+)*", name):
+        return True
+    if name != "column 0":
+        return False
+    if "column 1" not in table.frame:
+        return True  # the one column that the header leaves unnamed
+    first, *others = (table.numbers(each)[:1000] for each in table.numeric_columns)
+    largest = np.fmax.reduce(abs(np.array(others)), axis=None, initial=0)
+    long = np.median(first) > max(_LONG_NUMBER, 100 * largest)
+    return bool(long and len(np.unique(first)) >= 0.9 * len(first))
+
+
 def _is_identifier(name: str, words: list[str], values: Floats) -> bool:
-    if name == ROW_NAMES or (words and {words[0], words[-1]} & _ALWAYS_IDENTIFIER):
+    if words and {words[0], words[-1]} & _ALWAYS_IDENTIFIER:
         return True
     if len(np.unique(values[:1000])) < 0.9 * len(values[:1000]):
         return False
     distinct = np.unique(values)
     if len(distinct) < 0.9 * len(values):
         return False
-    if name in ("#", "Unnamed: 0") or " ".join(words) in _COUNTED_THING | _OFTEN_IDENTIFIER:
+    if name == "#" or " ".join(words) in _COUNTED_THING | _OFTEN_IDENTIFIER:
         return True
     if len(words) > 1 and words[-1] in _OFTEN_IDENTIFIER - {"index"}:
         return True

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,8 @@ class Reading:
     decimal: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    # The keywords that were given. They alone repeat a reading: a guess binds less than a choice.
+    overrides: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

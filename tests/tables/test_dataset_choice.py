@@ -154,3 +154,25 @@ def test_csv_for_spreadsheets_holds_no_formula():
     assert header == ["'=name", "kind", "x"]
     assert rows == [[cell, cell, "-1.5"] for cell in expected]
     assert frame["=name"].tolist() == cells
+
+
+@pytest.mark.parametrize("index", [np.arange(60)[::-1] * 37, np.arange(60) % 30])
+def test_the_index_of_a_sampled_or_joined_frame_is_no_feature(index):
+    frame = pd.DataFrame({"x": np.sin(np.arange(60)), "kind": ["a", "b"] * 30}, index)
+    text = frame.to_csv()
+    for saved in (text, pd.read_csv(io.StringIO(text)).to_csv()):
+        assert suggest(read_table(saved.encode())).features == ["x"]
+
+
+@pytest.mark.parametrize(("scale", "kept"), [(1, ["column 1"]), (1e5, ["column 0", "column 1"])])
+def test_long_case_numbers_are_set_aside_in_a_file_with_no_header(scale, kept):
+    rng = np.random.default_rng(0)
+    columns = {"a": rng.integers(6e4, 2e6, 60), "b": scale * rng.random(60), "c": [2, 4] * 30}
+    table = read_table(pd.DataFrame(columns).to_csv(index=False, header=False).encode())
+    assert suggest(table).features == kept
+
+
+def test_remarks_beside_the_table_are_not_taken_for_the_label():
+    remarks = ["check", "ok", "ok", "ok", "check"] + [None] * 55
+    table = table_of(x=np.sin(np.arange(60)), kind=list("abc") * 20, remark=remarks)
+    assert suggest(table).label == "kind"

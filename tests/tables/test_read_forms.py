@@ -10,6 +10,7 @@ import pytest
 
 from stableqda.errors import InputError
 from stableqda.tables import read_table
+from stableqda.tables.reader import read_companion
 
 ROWS = [[1.5, 20, "a"], [2.25, 31, "b"], [-3.5, 47, "a"], [0.75, 12, "b"], [5.5, 8, "a"]]
 BODY = "1.5,20,a\n2.25,31,b\n-3.5,47,a\n0.75,12,b\n5.5,8,a\n"
@@ -309,3 +310,45 @@ def test_parquet():
     assert table.labels("code").dropna().tolist() == ["1", "0", "1", "0"]
     assert table.frame["row name"].tolist() == [3, 1, 4, 15, 9]
     assert 'Dropped "parts"' in said(table)
+
+
+COUNTS = ["950", "4.451", "120", "12.030", "733", "1.200"]
+
+
+@pytest.mark.parametrize("repeats", [1, 9_000])
+@pytest.mark.parametrize("separator", ["\t", ";", ","])
+@pytest.mark.parametrize("other", ["7", "0.5"])
+def test_hundreds_beside_a_doubtful_mark_show_that_it_groups_thousands(separator, other, repeats):
+    counts = COUNTS + [f"{2 + i}.{i:03}" for i in range(150)] * (repeats > 1)
+    body = "".join(f"{n},{other},a\n" for n in counts) * (repeats // 26 + 1)
+    table = read((HEADER + body).replace(",", separator))
+    assert table.frame["x"][:6].tolist() == [950, 4451, 120, 12030, 733, 1200]
+    assert table.frame["n"][0] == float(other)
+    assert 'In "x": numbers such as 1.234 allow two readings, and are read as 1234' in said(table)
+
+
+def test_a_code_among_three_decimals_or_a_chosen_mark_keeps_the_decimals():
+    table = read("x\tkind\n4.451\ta\n999\tb\n1.200\ta\n999\tb\n")
+    assert table.frame["x"].tolist() == [4.451, 999, 1.2, 999] and len(table.notes) == 1
+    chosen = read("x\tkind\n" + "".join(f"{n}\ta\n" for n in COUNTS), decimal=".")
+    assert chosen.frame["x"].tolist() == list(map(float, COUNTS))
+
+
+def test_a_doubtful_column_is_pointed_out_where_the_file_has_both_marks():
+    table = read("a,b,c,kind\n" + '0.5,"1.234,5",4.451,a\n' * 4)
+    assert table.frame.iloc[0].tolist() == [0.5, 1234.5, 4.451, "a"]
+    assert 'In "c": numbers such as 1.234 allow two readings' in said(table)
+
+
+def test_weka_attributes_name_the_columns():
+    head = "@relation r\n@ATTRIBUTE 'x cm' real\n@attribute\tn\tinteger [1, 50]\n"
+    table = read(head + "@attribute kind{a,b}\n@data\n" + BODY)
+    assert list(table.frame) == ["x cm", "n", "kind"] and table.frame.to_numpy().tolist() == ROWS
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+@pytest.mark.parametrize(("cell", "value"), [("4.451", 4451), ("4.45", 4.45)])
+def test_a_second_file_follows_the_first_where_it_leaves_the_mark_open(separator, cell, value):
+    first = read(CLEAN.replace(",", separator).replace(".", ","))
+    second = read_companion(f"x{separator}n\n{cell}{separator}3\n".encode(), first)
+    assert second.frame["x"].tolist() == [value]
