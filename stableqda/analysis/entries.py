@@ -43,7 +43,7 @@ def describe(spec: Spec) -> str:
         words.append("fitted tail index" if fitted else f"tail index {spec.alpha:.3g}")
     words += [f"pooling {spec.pooling:g}"] * (spec.pooling > 0)
     words += [f"shrinkage {spec.shrinkage:g}"] * (spec.shrinkage > 0)
-    words += ["symmetrized"] * spec.symmetrize + ["recalibrated"] * spec.calibrate
+    words += ["symmetrized"] * spec.symmetrize + ["recalibrated"] * bool(spec.calibrate)
     return ", ".join(words)
 
 

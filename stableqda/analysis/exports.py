@@ -71,16 +71,14 @@ class Disagreement:
 def predict_table(study: Study, model: Contender, table: Table) -> pd.DataFrame:
     """Every row of `table` after its prediction, by the model refitted on all labelled rows.
 
-    Columns are matched by name. A missing value is filled with the training median, and counted.
+    A missing value is filled with the training median, and counted.
     """
     data, plan, entry = study.data, model.comparison.plan, model.comparison.entries[model.name]
-    used, present = plan.used(data.features), {name.casefold() for name in table.frame.columns}
-    if absent := [name for name in used if name.casefold() not in present]:
-        raise InputError(
-            f"The file has no column {named(absent)}. It needs every feature, under the same name."
-        )
+    used = plan.used(data.features)
     X = np.zeros((len(table.frame), len(data.features)))
-    X[:, [name in used for name in data.features]] = feature_matrix(table, used)
+    X[:, [name in used for name in data.features]] = feature_matrix(
+        table, _matched(study, used, table)
+    )
     filled = np.isnan(X).sum(axis=1)
     rows = np.arange(len(data.codes))
     trainer = Trainer(data, plan, rows, fill=True)
@@ -97,6 +95,27 @@ def predict_table(study: Study, model: Contender, table: Table) -> pd.DataFrame:
     }
     own = table.frame.assign(**table.typed).reset_index(drop=True)
     return _beside(pd.DataFrame(columns), own)
+
+
+def _matched(study: Study, features: list[str], table: Table) -> list[str]:
+    """Each feature's column in `table`: by name, or by position if it has no names."""
+    theirs = list(table.frame.columns)
+    if theirs == [f"column {j}" for j in range(len(theirs))]:
+        whole = list(study.table.frame.columns)
+        unlabelled = [name for name in whole if name != study.dataset.label]
+        for ours in (unlabelled, whole):
+            if len(ours) == len(theirs):
+                return [theirs[ours.index(name)] for name in features]
+        raise InputError(
+            f"The file has no header, so it needs the first file's {len(unlabelled):,} columns "
+            f"besides the label, in the same order. It has {len(theirs):,}."
+        )
+    present = {name.casefold() for name in theirs}
+    if absent := [name for name in features if name.casefold() not in present]:
+        raise InputError(
+            f"The file has no column {named(absent)}. It needs every feature, under the same name."
+        )
+    return features
 
 
 def _labels(study: Study, codes: Ints) -> pd.Categorical:

@@ -1,12 +1,10 @@
 """A Python script that reproduces a study's numbers. Users' text enters it only through repr."""
 
-from dataclasses import asdict
 from pprint import pformat
 
 from stableqda.analysis.comparison import Comparison
 from stableqda.analysis.study import Study
 
-_READING = ("encoding", "separator", "header", "decimal", "sheet")
 _HEAD = '''"""Reproduces the diagnosis and the comparison of the "Your data" page of stableqda."""
 
 {imports}
@@ -42,8 +40,7 @@ def reproducing_script(
         source = f"table = load_bundled({bundled!r})"
     else:
         imports = ["import sys\n", *imports, "from stableqda.tables import read_table"]
-        reading = asdict(study.table.reading)
-        options = "".join(f", {k}={reading[k]!r}" for k in _READING if reading[k] is not None)
+        options = "".join(f", {k}={v!r}" for k, v in study.table.reading.overrides.items())
         source = (
             f"path = sys.argv[1] if len(sys.argv) > 1 else {file_name!r}\n"
             f"table = read_table(path{options})"

@@ -85,3 +85,32 @@ def test_rows_are_sorted_by_a_time_column(classes):
     np.testing.assert_allclose(Study(table, settings).data.X[:, 0], X[::-1, 0])
     with pytest.raises(InputError, match='Row 1 of "vague"'):
         Study(table, replace(settings, order_by="vague"))
+
+
+def test_a_second_file_with_no_header_is_matched_by_position(classes):
+    X, y = classes((40, 40), 3)
+
+    def table_of(*columns):
+        frame = pd.DataFrame(np.column_stack(columns))
+        return read_table(frame.to_csv(index=False, header=False).encode())
+
+    study = Study(table_of(y, X), Settings("column 0", ("column 1", "column 2")))
+    expected = QuadraticDiscriminantAnalysis().fit(X[:, :2], y).predict_proba(X[:, :2])[:, 1]
+    model = Contender(study.comparison, "QDA")
+    for second in (table_of(X), table_of(y, X)):
+        found = predict_table(study, model, second)["probability of 1.0"]
+        np.testing.assert_allclose(found, expected, atol=1e-9)
+    with pytest.raises(InputError, match="needs the first file's 3 columns"):
+        predict_table(study, model, table_of(X[:, :2]))
+
+
+@pytest.mark.parametrize("overrides", [{}, {"header": 1, "separator": ","}])
+def test_the_script_reads_a_file_of_mixed_decimal_marks_as_the_page_did(overrides, tmp_path):
+    path = tmp_path / "mixed.csv"
+    path.write_text("a,b,y\n" + "".join(f'{i}.5,"{i % 7},25",{i % 2}\n' for i in range(20)))
+    study = Study(read_table(path, **overrides), Settings("y", ("a", "b")))
+    opening = reproducing_script(study, str(path)).partition("settings =")[0]
+    names = {}
+    exec(opening.replace("sys.argv", "[]"), names)
+    assert names["table"].frame["b"].tolist() == [i % 7 + 0.25 for i in range(20)]
+    assert names["table"].reading.overrides == overrides

@@ -12,7 +12,7 @@ from stableqda.dashboard.your_data.parts import download, download_csv, finished
 from stableqda.dashboard.your_data.report import html_report
 from stableqda.dashboard.your_data.session import Work
 from stableqda.errors import InputError
-from stableqda.tables import read_table
+from stableqda.tables.reader import read_companion
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
 
@@ -56,7 +56,7 @@ def _show_predictions(work: Work, model: Contender) -> None:
         return
 
     def predict() -> tuple:
-        table = read_table(upload.getvalue())
+        table = read_companion(upload.getvalue(), work.study.table)
         return predict_table(work.study, model, table), table.notes
 
     try:
