@@ -39,6 +39,7 @@ class Ellipsoids:
                 self.scatters = self.scatters.copy()
                 self.scatters[k] = repaired(scatter, least_variances())
                 whiten = whitener(self.scatters[k])
+            assert whiten is not None
             whiteners[k] = whiten
         log_diagonals = np.log(whiteners.diagonal(axis1=1, axis2=2))
         self.log_determinants: Floats = log_diagonals.sum(axis=1) * np.full(n_classes, -2.0)

@@ -49,7 +49,8 @@ class RobustClass:
     def restore(self, fit: Fit, stand_in: Floats) -> Fit:
         """The fit in the user's units. `stand_in` is the spread given to a constant column."""
         spread = np.where(self.spread > 0, self.spread, stand_in)
-        scatter = fit.scatter * spread[:, None] * spread
+        with np.errstate(over="ignore"):
+            scatter = fit.scatter * spread[:, None] * spread
         return Fit(self._median + fit.location * spread, scatter, fit.iterations)
 
 
@@ -142,7 +143,8 @@ class Estimates:
     def _robust(self) -> Estimate:
         scaled = self._robust_scaled()
         sizes = (scaled.scatters.diagonal(axis1=1, axis2=2) / scaled.units**2).mean(axis=1)
-        return scaled._replace(scatters=scaled.scatters / np.where(sizes, sizes, 1)[:, None, None])
+        sizes[(sizes == 0) | np.isinf(sizes)] = 1
+        return scaled._replace(scatters=scaled.scatters / sizes[:, None, None])
 
     @memo
     def _mle(self, laws: tuple[Likelihood, ...]) -> Estimate:

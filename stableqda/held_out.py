@@ -117,9 +117,10 @@ class HeldOut:
         """Matrix scaling needs other rows to learn from, and every class's density at each."""
         if spec.calibrate != "matrix" or len(self.parts) == 1 or logs.min() == ABSENT:
             return base
-        rest = (np.delete(each, left_out, axis=-1) for each in (logs, self.codes, self.weights))
-        logs, codes, weights = rest
-        return matrix_scaled(base, logs, codes, weights, self._shares)
+        rest = np.delete(np.arange(len(self.rows)), left_out)
+        return matrix_scaled(
+            base, logs[:, rest], self.codes[rest], self.weights[rest], self._shares
+        )
 
     @memo
     def _symmetrized(self) -> list[Fold]:

@@ -1,6 +1,7 @@
 """Fit any number of models to one table, sharing whatever they have in common."""
 
-from collections.abc import MutableMapping
+from collections.abc import Iterator, MutableMapping
+from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -12,7 +13,7 @@ from stableqda.blocks import for_each_block, serial_blas
 from stableqda.class_rows import ClassRows
 from stableqda.columns import useful_columns
 from stableqda.criteria import loss
-from stableqda.ellipsoids import Ellipsoids
+from stableqda.ellipsoids import FARTHEST, Ellipsoids
 from stableqda.errors import InputError
 from stableqda.estimates import Estimates
 from stableqda.fit_alpha import fit_alpha
@@ -143,6 +144,11 @@ class TrainingSet:
         if ellipsoids is None:
             self._check_rows(estimator, pooling)
             locations, scatters, units, _ = self._estimates.get(estimator, laws)
+            if not (sizes := scatters.max(axis=(1, 2))).max() < FARTHEST:
+                raise InputError(
+                    f"Class '{self.classes[sizes.argmax()]}' has rows too far apart for a "
+                    f"'{estimator}' scatter to be computed. Drop its farthest rows."
+                )
             scatters = regularize(scatters, self.shares, pooling, shrinkage, units)
             ellipsoids = Ellipsoids(locations, scatters, self._columns, self._flat_variances)
             self._living_ellipsoids[key] = ellipsoids
@@ -179,6 +185,12 @@ class TrainingSet:
     def _held_out(self) -> HeldOut:
         return HeldOut(self, stratified_splits(self.codes, INNER_FOLDS))
 
+    def _own_scores(self, specs: list[Spec]) -> Iterator[tuple[Spec, Floats]]:
+        """Scores of the training rows themselves, under each spec that can be fitted."""
+        for spec in specs:
+            with suppress(InputError):
+                yield spec, self.fit(spec).scores(self.X)
+
     @memo
     def _best_estimator(self, spec: Spec) -> str:
         """The least error on the training rows, cross-validated if they are few for their width."""
@@ -191,13 +203,13 @@ class TrainingSet:
         weights = judge.row_weights(class_priors(spec, self.shares))
         if judge.counts.min() >= AMPLE_ROWS_PER_FEATURE * self._estimates.p:
             codes = judge.codes
-            scored = ((each, judge.fit(each).scores(judge.X)) for each in candidates)
+            scored = judge._own_scores(candidates)
         else:
             try:
                 held_out = judge._held_out()
             except InputError:
                 return "standard"
             codes, weights = held_out.codes, weights[held_out.rows]
-            scored = (pair for pair in held_out.scores(candidates))
+            scored = held_out.scores(candidates)
         errors = {each.estimator: loss(scores, codes, weights) for each, scores in scored}
         return min(errors, key=errors.__getitem__, default="standard")

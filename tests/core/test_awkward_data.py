@@ -144,6 +144,12 @@ def test_bad_data_is_named(classes):
         LDA().fit(frame, y).predict(spoilt)
 
 
+def test_a_scatter_that_would_overflow_is_refused():
+    X = np.array([[0, 0], [0, 1], [1e100, 1e100], [5, 5], [6, 7], [7, 5]])
+    with pytest.raises(InputError, match="Class 'a' has rows too far apart"):
+        QDA("robust-scaled").fit(X, list("aaabbb"))
+
+
 def random_table(rng):
     n, p, n_classes = rng.choice([4, 9, 40, 300]), rng.choice([1, 2, 5, 30]), rng.integers(2, 5)
     y = rng.choice(n_classes, n, p=rng.dirichlet(np.ones(n_classes)))
