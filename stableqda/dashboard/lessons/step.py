@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from stableqda.dashboard.lessons.real import Plane
 from stableqda.dashboard.live import Line, Scene, Settings, build_scene
 from stableqda.dashboard.live.edits import ALL_CLASSES, with_value
 from stableqda.trial import CLASS_LETTERS, TableTrial
 from stableqda.viewport import Viewport
+
+if TYPE_CHECKING:  # the Playground needs steps, and starts sooner without the analysis
+    from stableqda.dashboard.lessons.real import Plane
 
 MOST_CONTROLS = 3
 Row = tuple[str, str]  # the working, and its result
@@ -60,7 +62,7 @@ class Step:
     editable: bool = True
     plain: bool = False
     tails: bool = False
-    plane: Plane | None = None
+    plane: "Plane | None" = None
     lines: Callable[[Scene], Sequence[Line]] | None = None
     chart: Callable[[Scene], Figure] | None = None
     finding: Callable[[Scene], str] | None = None

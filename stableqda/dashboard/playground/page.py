@@ -33,6 +33,7 @@ def show() -> None:
         with menus.popover("Download"):
             offer_downloads(state, columns)
         if columns is None:
-            with menus.popover("Add to my lesson", key="own-menu"), st.container(width=360):
+            menu = menus.container(key="own-menu", width="content")
+            with menu.popover("Add to my lesson"), st.container(width=360):
                 offer_adding(state)
     offer_glossary(menus)

@@ -63,7 +63,7 @@ LESSON = Lesson(
             "Twenty samples, twenty fits",
             "Each faint line is the same model fitted to another sample of five rows a class. QDA "
             "is the right model here, yet it has more to estimate, so its boundary swings more "
-            "and on average it loses to LDA. Raise the rows to 100: the lines gather, and QDA "
+            "and on average it loses to LDA. Raise the rows to 200: the lines gather, and QDA "
             "comes out ahead.",
             _SCENE,
             ("size:all",),
@@ -76,8 +76,8 @@ LESSON = Lesson(
                 Claim(
                     "QDA comes out ahead",
                     lambda look: (
-                        read.mean_error(look(size_all=100), "qda")
-                        < read.mean_error(look(size_all=100), "lda")
+                        read.mean_error(look(size_all=200), "qda")
+                        < read.mean_error(look(size_all=200), "lda")
                     ),
                 ),
             ),

@@ -71,7 +71,7 @@ LESSON = Lesson(
             "their class. QDA’s ellipses describe the strays, and its accuracy on clean rows "
             "drops. The robust fit stays within a point or two of the best. Slide the "
             "contamination to 0 and back.",
-            replace(_SCENE, classes=_MANY, tail=1.8, contamination=0.2, mass=0.5),
+            replace(_SCENE, classes=_MANY, tail=1.8, contamination=0.2, mass=0.5, bayes=False),
             ("contamination",),
             GAP,
             (

@@ -60,6 +60,8 @@ class LessonView extends View {
     const step = this.target;
     if (frame.step !== step.key) return;
     show(this.words, [step.key, step.title, step.text, step.layout], () => this.enter(step));
+    const [lesson, name] = step.key.split("/"), address = `lesson=${lesson}&step=${name}`;
+    if (location.pathname === this.page && !`${location.search}&`.includes(`${address}&`)) writeAddress(address);
     super.receive(frame);
   }
 
@@ -73,8 +75,8 @@ class LessonView extends View {
     root.classList.toggle("charted", step.charted);
     root.classList.toggle("with-tails", step.tails);
     this.size = null;
-    const [lesson, name] = step.key.split("/");
-    if (location.pathname === this.page) writeAddress(`lesson=${lesson}&step=${name}`);
+    // On a phone the button that leads here is a long way below the words.
+    if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
     const answers = step.answers.map((answer) => el("button", { onclick: () => { this.answer = answer; this.channel.refresh(); } }, answer));
     const text = el("p", {}, withTerms(step.text, seen));
     this.rule.replaceChildren(...withTerms(step.rule, seen));

@@ -33,6 +33,8 @@ export class Stepper {
     const named = lesson.steps.map(({ key, title }) => [key, title]);
     show(this.steps, named, () => named.map(([key, title], i) => el("button", { title, "aria-label": `Step ${i + 1}: ${title}`, onclick: () => view.go(view.find(key)) }, `${i + 1}`)));
     named.forEach(([key], i) => { this.steps.children[i].ariaPressed = key === target.key; });
+    if (this.shown !== target.key) this.steps.scrollLeft = this.steps.querySelector("[aria-pressed=true]").offsetLeft - this.steps.clientWidth / 2;
+    this.shown = target.key;
     const following = steps[steps.indexOf(target) + 1];
     this.back.disabled = target === steps[0];
     this.back.title = this.back.disabled ? "This is the first step" : "Left arrow or Page Up";
