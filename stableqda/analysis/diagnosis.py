@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import chdtri
 
 from stableqda.analysis.labelled import Labelled
-from stableqda.arrays import Floats
+from stableqda.arrays import Floats, Ints
 from stableqda.blocks import serial_blas
 from stableqda.rule import RULE_ALPHA_LIMITS, RULE_RATIO_EDGES, RuleReading, read_rule
 from stableqda.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
@@ -19,6 +19,7 @@ HEAVY, LIGHT = 1.5, 1.8  # the poster's names for the tail index
 SKEWED = 0.3
 FAR = 0.01  # a row is far if a Gaussian class would have only this share of rows beyond it
 FEWEST_PER_FEATURE = 10  # with fewer rows, fitted distances stray even in a Gaussian class
+VALUES_AT_ONCE = 200_000
 CURVE_POINTS = 120
 RULE_COLUMNS = (
     f"under {RULE_RATIO_EDGES[0]}",
@@ -116,7 +117,7 @@ def diagnose_rows(data: Labelled) -> Diagnosis:
     log10_ratio = TrainingSet(data.filled(), data.codes, data.features).rule().log10_ratio
     tables, curves = [], []
     for rows in data.class_rows():
-        columns = np.array([_column_tails(column[rows]) for column in data.X.T])
+        columns = _class_tails(data.X, rows)
         tables.append(columns[:, :4])
         curves.append(_distance_curve(data.remoteness()[rows], int(columns[:, 4].sum())))
     index = pd.MultiIndex.from_product([data.classes, data.features], names=["class", "feature"])
@@ -126,16 +127,27 @@ def diagnose_rows(data: Labelled) -> Diagnosis:
     return Diagnosis(data.classes, data.counts, data.features, tails, rule, curves)
 
 
-def _column_tails(values: Floats) -> tuple[float, ...]:
-    """The index, its interval, the skew, and whether the values vary."""
-    values = np.sort(values[~np.isnan(values)])
-    varies = values.size > 0 and values[0] < values[-1]
-    if values.size < FEWEST_ROWS:
-        return (np.nan, np.nan, np.nan, np.nan, varies)
-    q05, q50, q95 = values[(np.array([0.05, 0.5, 0.95]) * values.size).astype(int)]
-    skew = (q95 + q05 - 2 * q50) / (q95 - q05) if q95 > q05 else np.nan
-    (index,), ((low,), (high,)) = tail_index(values), tail_index_interval(values)
-    return (index, low, high, skew, varies)
+def _class_tails(X: Floats, rows: Ints) -> Floats:
+    """By column: the index, its interval, the skew, and whether the values vary."""
+    tails = np.empty((X.shape[1], 5))
+    step = max(1, VALUES_AT_ONCE // max(len(rows), 1000))  # an interval takes 1000 resamples
+    for start in range(0, X.shape[1], step):
+        ordered = np.sort(X.T[start : start + step, rows], axis=1)  # gaps go last
+        present = (~np.isnan(ordered)).sum(axis=1)
+        for n in np.unique(present):
+            alike = np.flatnonzero(present == n)
+            tails[start + alike] = _sorted_tails(ordered[alike, :n].T)
+    return tails
+
+
+def _sorted_tails(values: Floats) -> Floats:
+    tails = np.full((values.shape[1], 5), np.nan)
+    tails[:, 4] = (values[:1] < values[-1:]).any(axis=0)
+    if len(values) >= FEWEST_ROWS:
+        q05, q50, q95 = values[(np.array([0.05, 0.5, 0.95]) * len(values)).astype(int)]
+        np.divide(q95 + q05 - 2 * q50, q95 - q05, out=tails[:, 3], where=q95 > q05)
+        tails[:, :3] = np.column_stack([tail_index(values), *tail_index_interval(values)])
+    return tails
 
 
 def _distance_curve(squared: Floats, dimensions: int) -> DistanceCurve:

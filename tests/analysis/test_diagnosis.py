@@ -9,6 +9,7 @@ from stableqda.analysis.display import rule_table, tails_table
 from stableqda.analysis.labelled import Labelled
 from stableqda.analysis.projection import discriminant_projection, suggested_pair
 from stableqda.errors import InputError
+from stableqda.tail_index import tail_index, tail_index_interval
 
 
 @pytest.mark.parametrize("alpha", [1.1, 1.6, 2.0])
@@ -63,3 +64,13 @@ def test_the_plane_shows_what_parts_the_classes():
     fisher = LinearDiscriminantAnalysis().fit(X, y).transform(X)[:, 0]
     assert abs(np.corrcoef(plane[:, 0], fisher)[0, 1]) > 0.99
     assert abs(np.corrcoef(plane[:, 1], X[:, 1])[0, 1]) > 0.95
+
+
+def test_each_column_of_a_wide_table_with_gaps_gets_its_own_tail_index():
+    X, y = np.random.default_rng(0).standard_t(2, (90, 210)), np.repeat([0, 1], 45)
+    X[:7, 3] = X[:30, 205] = X[10:12, 209] = np.nan
+    tails = diagnose(X, y).tails.loc[0]
+    for j in (0, 3, 199, 200, 205, 209):
+        values = X[:45, j][~np.isnan(X[:45, j])]
+        expected = np.r_[tail_index(values), *tail_index_interval(values)]
+        np.testing.assert_allclose(tails.iloc[j, :3], expected)
