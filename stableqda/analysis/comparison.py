@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from stableqda.analysis.cross_validation import CrossValidation
-from stableqda.analysis.entries import Entry, describe, standard_entries
+from stableqda.analysis.entries import Aim, Entry, describe, standard_entries
 from stableqda.analysis.labelled import Labelled
 from stableqda.analysis.measures import (
     METRICS,
@@ -46,7 +47,6 @@ class Comparison:
     ) -> None:
         self.validation, self.data = validation, validation.data
         self.plan, self.folds = validation.plan, validation.folds
-        self.entries = {entry.name: entry for entry in entries}
         self.positive = self.data.position(positive)
         scored = np.bincount(self.data.codes[self.folds.rows], minlength=len(self.data.counts))
         usual = usual_metric(self.data.counts, self.positive) if scored[self.positive] else "error"
@@ -58,6 +58,9 @@ class Comparison:
                 f"No held-out row is of class '{self.data.classes[self.positive]}', so it has no "
                 "PR-AUC. Choose another class of interest or another metric."
             )
+        aim = Aim(self.metric, self.positive if self.metric == "pr_auc" else 0)
+        aimed = (replace(e, model=aim) if isinstance(e.model, Aim) else e for e in entries)
+        self.entries = {entry.name: entry for entry in aimed}
         for entry in entries:
             class_priors(Spec(priors=entry.priors), self.data.counts / len(self.data.codes))
         self.results: dict[str, Result] = {}
@@ -126,7 +129,7 @@ class Comparison:
         for spec, folds in self.choices(name).most_common(1):
             if spec != model:
                 what = f"Chose {spec.estimator}"
-                if model == "recommended":
+                if not isinstance(model, Spec):
                     what = f"DiscriminantCV chose {describe(spec)}"
                 return f"{what} in {folds} of {self.folds.count} folds."
         return ""

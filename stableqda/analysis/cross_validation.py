@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stableqda.analysis.fitting import Fitted, Recipe, Trainer, score_all
+from stableqda.analysis.entries import Recipe
+from stableqda.analysis.fitting import Fitted, Trainer, score_all
 from stableqda.analysis.labelled import Labelled
 from stableqda.analysis.plan import Folds, Plan
 from stableqda.arrays import Floats, Ints

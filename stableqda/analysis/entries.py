@@ -11,21 +11,32 @@ _CLOSED_FORM = ("sample", "standard")
 
 
 @dataclass(frozen=True)
+class Aim:
+    """DiscriminantCV, choosing by a measure. A comparison fills in its own measure and class."""
+
+    metric: str = "error"
+    positive: int = 0  # the position of the class of interest, for PR-AUC
+
+
+Recipe = Spec | Aim | str
+
+
+@dataclass(frozen=True)
 class Entry:
-    """A model to compare: a `Spec`, "logistic", or "recommended" (DiscriminantCV).
+    """A model to compare: a `Spec`, an `Aim`, "logistic", or "recommended" (`DiscriminantCV()`).
 
     `priors` are applied to the fitted scores, so changing them refits nothing.
     """
 
     name: str
-    model: Spec | str
+    model: Recipe
     priors: tuple[float, ...] | None = None
 
     @property
     def stage(self) -> int:
         """Entries of one stage are fitted together, fold by fold. Earlier stages are quicker."""
-        if isinstance(self.model, str):
-            return 3 if self.model == "recommended" else 1
+        if not isinstance(self.model, Spec):
+            return 1 if self.model == "logistic" else 3
         return 0 if self.model.estimator in _CLOSED_FORM and self.model.alpha != "fit" else 2
 
 
@@ -59,7 +70,7 @@ def standard_entries(
     The options apply to every Spec; `pooling` to those that have none of their own.
     """
     base = Spec(pooling=pooling, shrinkage=shrinkage, symmetrize=symmetrize, calibrate=calibrate)
-    models: dict[str, Spec | str] = {
+    models: dict[str, Recipe] = {
         "LDA": replace(base, pooling=1.0),
         "LDA (standard)": replace(base, pooling=1.0, estimator="standard"),
         "Regularized QDA": replace(base, pooling=0.5),
@@ -72,5 +83,5 @@ def standard_entries(
         spec = replace(base, likelihood="surrogate", estimator=estimator)
         models[model_name("surrogate", estimator)] = spec
     exact = replace(base, likelihood="exact", estimator="mle", alpha="fit")
-    models |= {model_name("exact", "mle"): exact, LOGISTIC: "logistic", RECOMMENDED: "recommended"}
+    models |= {model_name("exact", "mle"): exact, LOGISTIC: "logistic", RECOMMENDED: Aim()}
     return [Entry(name, model, priors) for name, model in models.items()]

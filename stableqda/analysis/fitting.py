@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from stableqda.analysis.entries import Aim, Recipe
 from stableqda.analysis.labelled import Labelled, column_medians, fill_gaps
 from stableqda.analysis.logistic import Logistic
 from stableqda.analysis.plan import Plan
@@ -15,8 +16,6 @@ from stableqda.spec import Spec
 from stableqda.training import TrainingSet
 
 Fitted = Model | Logistic
-Recipe = Spec | str
-INNER_FOLDS = 5
 
 
 class Trainer:
@@ -50,8 +49,9 @@ class Trainer:
                     yield training.fit(recipe)
                 elif recipe == "logistic":
                     yield Logistic(self.treated(data.X[rows]), labels)
-                elif recipe == "recommended":
-                    yield self._recommend(self.treated(data.X[rows]), labels)
+                elif isinstance(recipe, Aim) or recipe == "recommended":
+                    aim = recipe if isinstance(recipe, Aim) else Aim()
+                    yield self._recommend(self.treated(data.X[rows]), labels, aim)
                 else:
                     raise InputError(f"'{recipe}' is not a Spec, 'logistic' or 'recommended'.")
             except InputError as error:
@@ -66,15 +66,11 @@ class Trainer:
         full[:, self.present] = scores
         return full
 
-    def _recommend(self, X: Floats, labels: NDArray) -> Model:
-        """Chosen on training rows alone, which are split in time if the outer folds are."""
+    def _recommend(self, X: Floats, labels: NDArray, aim: Aim) -> Model:
         # scikit-learn is slow to import, and the first answers need none of it.
-        from sklearn.model_selection import TimeSeriesSplit
+        from stableqda.analysis.recommended import recommend
 
-        from stableqda.selection import DiscriminantCV
-
-        inner = TimeSeriesSplit(INNER_FOLDS) if self._plan.time_ordered else INNER_FOLDS
-        return DiscriminantCV(cv=inner, random_state=self._plan.seed).fit(X, labels).model_
+        return recommend(X, labels, self._plan, aim.metric, self._data.classes[aim.positive])
 
 
 def score_all(models: Sequence[Fitted], X: Floats) -> list[Floats]:

@@ -18,8 +18,9 @@ print(study.diagnosis)
 print(study.comparison.table().to_string(float_format="{{:.6f}}".format))
 print(verdict.headline, verdict.certainty, verdict.advice, verdict.rule, sep="\\n")
 
-# As scikit-learn classifiers: Recommended is stableqda.DiscriminantCV(), and a row whose
-# study.comparison.entries[name].model is a Spec is stableqda.StableQDA(**dataclasses.asdict(spec)).
+# As scikit-learn classifiers: Recommended is stableqda.DiscriminantCV, scored by the metric,
+# and a row whose study.comparison.entries[name].model is a Spec is
+# stableqda.StableQDA(**dataclasses.asdict(spec)).
 '''
 _WHAT_IF = """
 entry = {entry}
@@ -32,9 +33,8 @@ def reproducing_script(
     study: Study, file_name: str, bundled: str | None = None, what_if: Comparison | None = None
 ) -> str:
     """It reads the bundled set, or else the file given as its argument, by default `file_name`."""
-    imports = [
-        f"from stableqda.analysis import {'Entry, ' * bool(what_if)}Plan, Settings, Study, judge"
-    ]
+    names = "Aim, Entry, " * bool(what_if) + "Plan, Settings, Study, judge"
+    imports = [f"from stableqda.analysis import {names}"]
     if bundled:
         imports.append("from stableqda.bundled import load_bundled")
         source = f"table = load_bundled({bundled!r})"

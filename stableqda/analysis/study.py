@@ -68,9 +68,10 @@ class Study:
         options = (settings.pooling, settings.shrinkage, settings.symmetrize, settings.calibrate)
         entries = standard_entries(*options, settings.priors)
         validation = CrossValidation(self.data, settings.plan)
-        if previous:
-            validation.adopt(previous.comparison.validation, [each.model for each in entries])
         self.comparison = Comparison(validation, entries, settings.positive, settings.metric)
+        if previous:
+            recipes = [each.model for each in self.comparison.entries.values()]
+            validation.adopt(previous.comparison.validation, recipes)
 
     @property
     def notes(self) -> list[str]:

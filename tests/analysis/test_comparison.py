@@ -151,7 +151,7 @@ def test_priors_and_class_of_interest_refit_nothing(study, monkeypatch):
     )
     expected = held_out_probabilities(reference, study.data.X, study.data.codes, trial)
     np.testing.assert_array_equal(trial.predictions("new").predicted, expected.argmax(axis=1))
-    other = replace(study.settings, positive=study.dataset.classes[0], metric="pr_auc")
+    other = replace(study.settings, positive=study.dataset.classes[0])
     assert len(Study(study.table, other, study).run().comparison.results) == 21
 
 

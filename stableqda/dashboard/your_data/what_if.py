@@ -9,6 +9,7 @@ import streamlit as st
 from stableqda.analysis import Entry, Plan, Verdict
 from stableqda.analysis.alerts import AlertRule
 from stableqda.analysis.changes import WHAT_IF, alerts_table, change_table, describe_changes
+from stableqda.analysis.entries import Recipe
 from stableqda.analysis.exports import Contender
 from stableqda.dashboard.text import markdown_text
 from stableqda.dashboard.your_data.choices import CALIBRATE_HELP, SYMMETRIZE_HELP
@@ -128,7 +129,7 @@ def _choose_columns(work: Work) -> Plan:
     return replace(work.study.settings.plan, left_out=tuple(left_out), logged=tuple(logged))
 
 
-def _choose_model(work: Work, name: str) -> Spec | str:
+def _choose_model(work: Work, name: str) -> Recipe:
     model = work.study.comparison.entries[name].model
     spec, fixed = (model, False) if isinstance(model, Spec) else (Spec(), True)
     if fixed:
@@ -154,7 +155,9 @@ def _choose_model(work: Work, name: str) -> Spec | str:
     symmetrize = row.toggle(
         "Symmetrize", spec.symmetrize, help=SYMMETRIZE_HELP, **state("symmetrize")
     )
-    calibrate = row.toggle("Recalibrate", spec.calibrate, help=CALIBRATE_HELP, **state("calibrate"))
+    calibrate = row.toggle(
+        "Recalibrate", bool(spec.calibrate), help=CALIBRATE_HELP, **state("calibrate")
+    )
     if fixed:
         return model
     shrinkage = shrinkage if pooling else spec.shrinkage

@@ -1,0 +1,64 @@
+"""The Recommended row: DiscriminantCV, choosing by the measure that the comparison judges by."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.model_selection import TimeSeriesSplit
+
+from stableqda.analysis.metrics import row_losses
+from stableqda.analysis.plan import Plan
+from stableqda.arrays import Bools, Floats, Ints
+from stableqda.criteria import loss
+from stableqda.folds import thin
+from stableqda.model import Model
+from stableqda.posteriors import log_odds
+from stableqda.selection import DiscriminantCV
+from stableqda.spec import Spec
+from stableqda.training import CROSS_VALIDATED_ROWS, TrainingSet
+
+INNER_FOLDS = 5
+FEWEST_TO_RANK = 10  # rows of the class of interest; with fewer, PR-AUC is mostly luck
+TIE_BREAK = 0.01  # of the usual criterion, since rankings and recalls often tie
+
+
+def recommend(X: Floats, labels: NDArray, plan: Plan, metric: str, positive: object) -> Model:
+    """Chosen on these training rows alone, which are split in time if the outer folds are."""
+    inner = TimeSeriesSplit(INNER_FOLDS) if plan.time_ordered else INNER_FOLDS
+    chooser = DiscriminantCV(cv=inner, random_state=plan.seed)
+    if metric == "error" or (metric == "pr_auc" and (labels == positive).sum() < FEWEST_TO_RANK):
+        return chooser.fit(X, labels).model_
+    # Given a function to score by, DiscriminantCV would cross-validate on every row.
+    training = TrainingSet(X, labels)
+    rows = thin(training.codes, CROSS_VALIDATED_ROWS)
+    stands_for = training.counts / np.bincount(training.codes[rows])
+    interest = int((training.classes == positive).argmax())
+
+    def scorer(candidate: Any, held: Floats, truth: NDArray) -> float:
+        codes = training.classes.searchsorted(truth)
+        scores = candidate.predict_log_proba(held) + np.log(stands_for)
+        weights = stands_for[codes]
+        usual = loss(scores, codes, weights)
+        return merit(metric, scores, codes, weights, interest) - TIE_BREAK * usual
+
+    chooser.set_params(scoring=scorer).fit(X[rows], labels[rows])
+    return chooser.model_ if len(rows) == len(X) else training.fit(Spec(**chooser.best_params_))
+
+
+def merit(metric: str, scores: Floats, codes: Ints, weights: Floats, positive: int) -> float:
+    """Higher is better. Tail recall rests on too few rows, so balanced accuracy stands in."""
+    if metric == "pr_auc":
+        return _average_precision(codes == positive, log_odds(scores, positive), weights)
+    if metric == "log_loss":
+        return -float(np.average(row_losses(scores, codes), weights=weights))
+    right = scores.argmax(axis=1) == codes
+    return float(np.average(right, weights=1 / np.bincount(codes)[codes]))
+
+
+def _average_precision(truth: Bools, odds: Floats, weights: Floats) -> float:
+    if not truth.any():
+        return np.nan
+    order = np.argsort(-odds)
+    precision = (weights * truth)[order].cumsum() / weights[order].cumsum()
+    last_tied = (-odds[order]).searchsorted(-odds[truth], "right") - 1
+    return float(np.average(precision[last_tied], weights=weights[truth]))
