@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow
 from streamlit import runtime
+from streamlit.runtime.state import SessionState
 
 EVERY_SECONDS = 30.0
 
@@ -29,7 +30,8 @@ def _empty_expired_sessions() -> None:
     for _, expired in sessions._session_storage._cache.expire():
         expired.session.shutdown()
         expired.session._fragment_storage.clear()
-        expired.session.session_state.clear()
+        # Its own `clear` would keep the widgets' callbacks, and all that they refer to.
+        expired.session._session_state = SessionState()
 
 
 def _return_free_pages() -> None:
