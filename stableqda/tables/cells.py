@@ -22,7 +22,8 @@ MISSING = NO_LABEL.union(
 
 BLANKS = " \t\r\n\0\u00a0\u2009\u202f\u3000\u200b\ufeff"
 GROUP_MARKS = " \u00a0\u2009\u202f'’"
-UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢%‰]|EUR|USD|GBP|CHF|JPY|INR|kr\.?|zł|Kč)"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢]|EUR|USD|GBP|CHF|JPY|INR|kr\.?|zł|Kč)"
+UNIT = f"(?:{_CURRENCY}|[%‰])"
 MINUS = "[-−–]"
 _GAP = "[ \u00a0\u2009\u202f]*"
 EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
@@ -50,9 +51,12 @@ def _dressed(digits: str) -> str:
 # By decimal mark. 1.234 and 1,234 match both, with different values.
 SPELLING = {".": _dressed(_digits(".", ",")), ",": _dressed(_digits(",", "."))}
 
+# As a spreadsheet's accounting format shows it.
+MONEY_ZERO = rf"{_CURRENCY}{_GAP}-|-{_GAP}{_CURRENCY}"
+
 COMMENT = r"#|//|%|```|@(?i:relation|attribute|inputs?|outputs?|data)\b"
 
-_NUMBER = re.compile(f"{PLAIN}|{SPELLING['.']}|{SPELLING[',']}")
+_NUMBER = re.compile(f"{PLAIN}|{SPELLING['.']}|{SPELLING[',']}|{MONEY_ZERO}")
 
 
 def is_number(cell: str) -> bool:

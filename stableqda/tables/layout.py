@@ -100,7 +100,10 @@ class _Shape:
             return labelled or worded or even or (ordered and len(values) > 3)
         if worded:
             return even or any(map(LABEL_NAME.fullmatch, cells))
-        counts_up = [cell for cell in row if cell] == [str(j) for j in range(filled(row))]
+        # 1, 2, 3 is a likely row of counts, but not of measurements or of many columns.
+        measured = any("." in cell or "," in cell for cell in self.body[0])
+        first = int(row[0] == "1" and (measured or len(row) > 5))
+        counts_up = [cell for cell in row if cell] == [str(first + j) for j in range(filled(row))]
         return counts_up and filled(row) > 2 and row not in self.body
 
 
@@ -228,6 +231,6 @@ def _names(row: Row, line: int, shape: _Shape) -> tuple[Row, list[str]]:
         return [ROW_NAMES, *names] + [""] * (shape.width - needed), [note]
     raise InputError(
         f"The header on line {line} has {len(names)} names, but the rows have {needed} cells, as "
-        f"in {quoted(' | '.join(shape.body[0]), 60)}. Name every column, and put quotes around "
-        "values that contain the separator."
+        f"in {quoted(' | '.join(shape.body[0]), 60)}. Name every column and put quotes around "
+        "values that contain the separator, or read the file with no header."
     )

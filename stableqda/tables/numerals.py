@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stableqda.arrays import Bools, Floats
-from stableqda.tables.cells import MINUS, MISSING, PLAIN, SPELLING, UNIT
+from stableqda.tables.cells import MINUS, MISSING, MONEY_ZERO, PLAIN, SPELLING, UNIT
 from stableqda.tables.decimal_mark import OTHER_MARK, DecimalMark, clear_winner, count_votes
 from stableqda.tables.limits import MAX_CLASSES
 from stableqda.tables.raw_text import contains, swap_byte
@@ -103,6 +103,8 @@ def parse_numerals(cells: pa.Array, decimal: DecimalMark) -> Numerals:
     if (plain := parse_plain(cells, decimal.mark)) is not None:
         return Numerals(_floats(plain), marked)
 
+    if contains(cells, b"-"):
+        cells = pc.if_else(_spelled(cells, MONEY_ZERO), "0", cells)
     # Only the cells that are not bare numbers need the slow patterns.
     bare = _spelled(cells, PLAIN if decimal.mark == "." else r"[-+]?(?:[0-9]+|(?i:inf|infinity))")
     rest = _flags(cells.is_valid()) & ~bare

@@ -352,3 +352,19 @@ def test_a_second_file_follows_the_first_where_it_leaves_the_mark_open(separator
     first = read(CLEAN.replace(",", separator).replace(".", ","))
     second = read_companion(f"x{separator}n\n{cell}{separator}3\n".encode(), first)
     assert second.frame["x"].tolist() == [value]
+
+
+@pytest.mark.parametrize("cells", [(" $-   ", " $1,200.50 "), (" -   € ", " 1.200,50 € ")])
+def test_the_dash_of_an_accounting_format_is_zero(cells):
+    table = read("x;kind\n" + "{};a\n{};b\n".format(*cells) * 5)
+    assert table.frame["x"].tolist() == [0, 1200.5] * 5
+
+
+def test_columns_numbered_from_one_are_a_header_above_measurements_alone():
+    body = BODY.replace("a", "0").replace("b", "1")
+    assert read("1,2,3\n" + body).frame["1"].tolist() == [row[0] for row in ROWS]
+    assert read("1,2,3\n" + body.replace("0.", "").replace(".", "")).frame.iloc[0].tolist() == [
+        1,
+        2,
+        3,
+    ]
