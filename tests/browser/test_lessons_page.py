@@ -122,7 +122,7 @@ def test_a_scenario_becomes_a_step_and_a_file(server, page):
         press(page, "Save as a file")
     (step,) = from_file(download.value.path().read_bytes()).steps
     assert (step.caption, step.settings.tail) == (caption, 0.8)
-    page.get_by_role("link", name="Step 1 is added").click()
+    page.get_by_role("link", name="See step 1").click()
     wait_for_step(page, "own/step-1")
     assert page.locator(".words p").text_content() == caption
 

@@ -40,11 +40,18 @@ def offer_adding(state: LiveState) -> None:
             max_selections=MOST_CONTROLS,
             key="own-controls",
         )
-        st.form_submit_button("Add this scenario", on_click=_attempt, args=(lambda: _added(state),))
+        # A callback would keep the view alive after its visitor has left.
+        if st.form_submit_button("Add this scenario"):
+            _attempt(lambda: _added(state))
     _show_problem()
     if count := len(own_lesson().steps):
         place = {"lesson": own.NAME, "step": f"step-{count}"}
-        st.page_link(page("lessons"), label=f"Step {count} is added. See it", query_params=place)
+        st.page_link(
+            page("lessons"),
+            label=f"See step {count} of your lesson",
+            icon=":material/arrow_forward:",
+            query_params=place,
+        )
         _offer_saving()
 
 

@@ -49,7 +49,9 @@ function explain(entry) {
 
 // Streamlit owns the other pages' elements, so their terms are underlined without changing them.
 let marks = [], timer;
-const watcher = new MutationObserver(() => {
+const watcher = new MutationObserver(([{ target }]) => {
+  // Underlines would slow each frame of a drag, so they wait until the live view is still.
+  if (target.getRootNode() instanceof ShadowRoot) CSS.highlights.delete("glossary");
   clearTimeout(timer);
   timer = setTimeout(underline, RESCAN_AFTER);
 });

@@ -76,7 +76,7 @@ LESSON = Lesson(
             "As right.",
             replace(RARE, models=("stable",)),
             ("prior:1", "likelihood"),
-            Formula("recall = rows found ÷ held-out rows of the class", _rare_rows),
+            Formula("recall = rows found ÷ held-out rows", _rare_rows),
             editable=False,
             goal=lambda scene: (
                 read.recall(scene, "stable", B) >= 0.8 and read.recall(scene, "stable", A) >= 0.85

@@ -81,7 +81,7 @@ LESSON = Lesson(
             "can reach so far. Drag the cross towards A to find where it changes its mind.",
             replace(_SCENE, models=("qda",)),
             (),
-            Formula("score = log prior − ½ log det(scatter) − ½ distance²", _gaussian_scores),
+            Formula("score = log prior − ½ log det(scatter)\n− ½ distance²", _gaussian_scores),
             (
                 Claim(
                     "almost sure that the cross is a B",
@@ -99,7 +99,7 @@ LESSON = Lesson(
             "to 2, which makes the data Gaussian: only then is QDA right.",
             replace(_SCENE, models=("qda", "stable")),
             ("tail",),
-            Formula("chance of A = A’s density ÷ (A’s density + B’s density)", _chances_of_a),
+            Formula("chance of A = A’s density ÷ (A’s + B’s)", _chances_of_a),
             (
                 Claim("says A", lambda look: read.chances(look(), "stable")[A] > 0.65),
                 Claim(

@@ -117,7 +117,7 @@ class LessonView extends View {
     if (event.key === "Tab") this.pointed = false;
     if (target.closest?.("dialog, [data-testid=stPopoverBody]") || event.defaultPrevented) return;
     // In a lecture, a slider that was just dragged must not take the clicker's arrows.
-    const ownsArrows = event.key.startsWith("Arrow") && target.matches?.("input, select") && !(this.presenting && this.pointed);
+    const ownsArrows = event.key.startsWith("Arrow") && target.matches?.("input") && !(this.presenting && this.pointed);
     if (by && !ownsArrows && !event.altKey && !event.metaKey && !event.ctrlKey) this.turn(by);
     else if (event.key === "Escape" && this.presenting) this.present(false);
     else return super.shortcut(event);
