@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from inspect import signature
 from itertools import groupby
 from numbers import Integral
 from typing import Any
@@ -39,6 +40,8 @@ _LAWS = {
     "standard": (("gaussian", 2.0), ("surrogate", 1.5)),
     "mle": (("surrogate", 1.5), ("exact", "fit")),
 }
+# Matrix scaling is costly, and suits the surrogate's bounded growth.
+_MATRIX_SCALED = {("sample", "surrogate", pooling) for pooling in (0.02, 0.1, 0.85)}
 # Simplest first, since the first of equal scores wins.
 CANDIDATES = tuple(
     Spec(likelihood, alpha, estimator, pooling, shrinkage, None, symmetrize, calibrate)
@@ -46,7 +49,8 @@ CANDIDATES = tuple(
     for estimator, laws in _LAWS.items()
     for pooling, shrinkage in _REGULARIZATIONS[estimator]
     for likelihood, alpha in laws
-    for calibrate in (False, True)
+    for calibrate in (False, True, "matrix")
+    if calibrate != "matrix" or (estimator, likelihood, pooling) in _MATRIX_SCALED
 )
 
 
@@ -59,7 +63,7 @@ class DiscriminantCV(Discriminant):
 
     After `fit`, besides what every classifier has: `best_params_` (keywords of `StableQDA`),
     `best_index_`, `best_score_` and `cv_results_`, laid out as in `GridSearchCV`. A candidate
-    that cannot be fitted, or does not suit a table this wide, scores NaN.
+    that cannot be fitted, or does not suit the table, scores NaN.
     """
 
     def __init__(
@@ -75,7 +79,10 @@ class DiscriminantCV(Discriminant):
     def _fit_model(self, training: TrainingSet) -> Model:
         scorer = None if self.scoring is None else _scorer(self.scoring)
         # Thinned rows carry weights, which a scorer of the user's own may not take.
-        most_rows = len(training.X) if callable(self.scoring) else CROSS_VALIDATED_ROWS
+        weightless = callable(self.scoring) and (
+            "sample_weight" not in signature(self.scoring).parameters
+        )
+        most_rows = len(training.X) if weightless else CROSS_VALIDATED_ROWS
         rows = thin(training.codes, most_rows)
         judge = training.thinned(most_rows)
         held_out = HeldOut(judge, self._splits(training, rows))
@@ -87,20 +94,25 @@ class DiscriminantCV(Discriminant):
                 for spec, scores in held_out.scores(family)
             }
 
-        wide = len(judge.X) <= judge.X.shape[1]
-        tried = filter(_suits_wide_tables, CANDIDATES) if wide else CANDIDATES
+        tried = (spec for spec in CANDIDATES if _suits(spec, judge))
         families = groupby(tried, lambda spec: (spec.symmetrize, spec.estimator))
         results = Parallel(self.n_jobs, prefer="threads")(
             delayed(evaluate)(list(family)) for _, family in families
         )
         scored = {spec: scores for result in results for spec, scores in result.items()}
         unfitted = [np.nan] * len(held_out.parts)
-        self.cv_results_ = _results_table(np.array([scored.get(c, unfitted) for c in CANDIDATES]))
-        self.best_index_ = int(self.cv_results_["rank_test_score"].argmin())
-        self.best_params_ = self.cv_results_["params"][self.best_index_]
-        self.best_score_ = float(self.cv_results_["mean_test_score"][self.best_index_])
-        best = CANDIDATES[self.best_index_]
-        return training.fit(best, held_out)
+        while True:
+            table = _results_table(np.array([scored.get(spec, unfitted) for spec in CANDIDATES]))
+            best = int(table["rank_test_score"].argmin())
+            try:
+                model = training.fit(CANDIDATES[best], held_out)
+            except InputError:  # over a tiny class that no fold was trained on
+                del scored[CANDIDATES[best]]
+                continue
+            self.cv_results_, self.best_index_ = table, best
+            self.best_params_ = table["params"][best]
+            self.best_score_ = float(table["mean_test_score"][best])
+            return model
 
     def _splits(self, training: TrainingSet, rows: Ints) -> list[Split]:
         """The folds, as positions among the chosen `rows`."""
@@ -139,8 +151,12 @@ class _Scored(Discriminant):
         return then(self.scores[wanted])
 
 
-def _suits_wide_tables(spec: Spec) -> bool:
-    """With more columns than rows, the others are singular, or slow and no better."""
+def _suits(spec: Spec, table: TrainingSet) -> bool:
+    if spec.calibrate == "matrix" and len(table.classes) == 2:
+        return False  # two slopes already say all that four can
+    if len(table.X) > table.X.shape[1]:
+        return True
+    # With more columns than rows, the others are singular, or slow and no better.
     if spec.estimator == "sample":
         return spec.shrinkage > 0
     return spec.estimator == "standard" or spec.pooling == 1

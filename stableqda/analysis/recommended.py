@@ -10,12 +10,9 @@ from stableqda.analysis.metrics import row_losses
 from stableqda.analysis.plan import Plan
 from stableqda.arrays import Bools, Floats, Ints
 from stableqda.criteria import loss
-from stableqda.folds import thin
 from stableqda.model import Model
 from stableqda.posteriors import log_odds
 from stableqda.selection import DiscriminantCV
-from stableqda.spec import Spec
-from stableqda.training import CROSS_VALIDATED_ROWS, TrainingSet
 
 INNER_FOLDS = 5
 FEWEST_TO_RANK = 10  # rows of the class of interest; with fewer, PR-AUC is mostly luck
@@ -28,21 +25,18 @@ def recommend(X: Floats, labels: NDArray, plan: Plan, metric: str, positive: obj
     chooser = DiscriminantCV(cv=inner, random_state=plan.seed)
     if metric == "error" or (metric == "pr_auc" and (labels == positive).sum() < FEWEST_TO_RANK):
         return chooser.fit(X, labels).model_
-    # Given a function to score by, DiscriminantCV would cross-validate on every row.
-    training = TrainingSet(X, labels)
-    rows = thin(training.codes, CROSS_VALIDATED_ROWS)
-    stands_for = training.counts / np.bincount(training.codes[rows])
-    interest = int((training.classes == positive).argmax())
+    classes = np.unique(labels)
+    interest = int((classes == positive).argmax())
 
-    def scorer(candidate: Any, held: Floats, truth: NDArray) -> float:
-        codes = training.classes.searchsorted(truth)
-        scores = candidate.predict_log_proba(held) + np.log(stands_for)
-        weights = stands_for[codes]
+    def scorer(
+        candidate: Any, held: Floats, truth: NDArray, sample_weight: Floats | None = None
+    ) -> float:
+        codes, scores = classes.searchsorted(truth), candidate.predict_log_proba(held)
+        weights = np.ones(len(codes)) if sample_weight is None else sample_weight
         usual = loss(scores, codes, weights)
         return merit(metric, scores, codes, weights, interest) - TIE_BREAK * usual
 
-    chooser.set_params(scoring=scorer).fit(X[rows], labels[rows])
-    return chooser.model_ if len(rows) == len(X) else training.fit(Spec(**chooser.best_params_))
+    return chooser.set_params(scoring=scorer).fit(X, labels).model_
 
 
 def merit(metric: str, scores: Floats, codes: Ints, weights: Floats, positive: int) -> float:

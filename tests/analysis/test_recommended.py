@@ -42,7 +42,7 @@ def test_the_choice_is_the_best_by_the_measure_for_the_class_of_interest(classes
 
 
 def test_a_choice_made_on_a_sample_is_fitted_on_every_row(classes, monkeypatch):
-    monkeypatch.setattr(recommended, "CROSS_VALIDATED_ROWS", 100)
+    monkeypatch.setattr("stableqda.selection.CROSS_VALIDATED_ROWS", 100)
     X, y = classes((540, 60), 2)
     model = recommended.recommend(X, y, Plan(), "log_loss", 1)
     reference = StableQDA(**asdict(model.spec)).fit(X, y)

@@ -10,6 +10,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, TimeSeriesSplit
 
 from stableqda import LDA, QDA, DiscriminantCV, StableQDA, selection
+from stableqda.bundled import load_bundled
 from stableqda.calibration import Calibration
 from stableqda.errors import InputError
 from stableqda.folds import stratified_splits, thin
@@ -126,12 +127,13 @@ def test_a_scorer_of_ones_own_sees_rows_and_labels(few_candidates, classes):
     assert_allclose(first, second)
 
 
-def test_tiny_classes_and_folds_that_lack_a_class(few_candidates, classes):
+def test_tiny_classes_and_folds_that_lack_a_class(classes):
     X, y = classes(2)
+    X[200:400] *= 4  # so that the folds, which lack the last class, want no pooling
     order = np.r_[np.random.default_rng(0).permutation(400), 400]
     for cv in (5, TimeSeriesSplit(3)):
         fitted = DiscriminantCV(cv=cv).fit(X[order], y[order])
-        assert np.isnan(fitted.cv_results_["mean_test_score"]).any() or cv != 5
+        assert fitted.best_params_["pooling"] > 0
         assert fitted.score(X[:400], y[:400]) > 0.85
 
 
@@ -162,3 +164,11 @@ def test_a_wide_table_gets_a_regular_scatter(classes):
     fitted = DiscriminantCV().fit(*classes(2, p=80, n=12))
     assert np.linalg.cond(fitted.scatters_).max() < 1e6
     assert fitted.score(*classes(2, p=80, seed=1)) > 0.85
+
+
+def test_matrix_scaling_wins_on_many_overlapping_classes():
+    frame = load_bundled("vowel").frame
+    X, y = frame.filter(regex=r"^x\d"), frame["vowel"]
+    chosen = DiscriminantCV().fit(X[::2], y[::2])
+    assert chosen.best_params_["calibrate"] == "matrix"
+    assert chosen.score(X[1::2], y[1::2]) > QDA().fit(X[::2], y[::2]).score(X[1::2], y[1::2])
