@@ -51,9 +51,10 @@ function explain(entry) {
 let marks = [], timer;
 const watcher = new MutationObserver(([{ target }]) => {
   // Underlines would slow each frame of a drag, so they wait until the live view is still.
-  if (target.getRootNode() instanceof ShadowRoot) CSS.highlights.delete("glossary");
-  clearTimeout(timer);
-  timer = setTimeout(underline, RESCAN_AFTER);
+  const dragged = target.getRootNode() instanceof ShadowRoot;
+  if (dragged) clearTimeout(timer);
+  if (dragged || !timer) timer = setTimeout(underline, RESCAN_AFTER);
+  highlight(dragged ? [] : marks.filter(({ node, text }) => node.data === text));
 });
 
 function* textsIn(root) {
@@ -66,9 +67,14 @@ function* textsIn(root) {
 }
 
 function underline() {
+  timer = null;
   watcher.disconnect();
   marks = [...textsIn(document.querySelector(".stApp"))].flatMap((node) => mentions(node.data).map((mention) => ({ node, text: node.data, ...mention })));
-  const ranges = marks.map(({ node, start, end }) => new StaticRange({ startContainer: node, startOffset: start, endContainer: node, endOffset: end }));
+  highlight(marks);
+}
+
+function highlight(found) {
+  const ranges = found.map(({ node, start, end }) => new StaticRange({ startContainer: node, startOffset: start, endContainer: node, endOffset: end }));
   CSS.highlights.set("glossary", new Highlight(...ranges));
 }
 

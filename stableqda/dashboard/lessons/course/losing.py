@@ -91,10 +91,10 @@ LESSON = Lesson(
         Step(
             "skew",
             "When the classes are skewed",
-            "These are real lengths and widths from a gamma-ray telescope, with long tails on one "
-            "side only. Every model here assumes symmetric ellipses. The robust fit hugs the "
-            "crowded corner and discounts the tail that marks a hadron, so it loses to plain QDA. "
-            "Try the standard estimator, which keeps the tail.",
+            "These are the lengths and widths of showers in the MAGIC telescope data, with long "
+            "tails on one side only. Every model here assumes symmetric ellipses. The robust fit "
+            "hugs the crowded corner and discounts the tail that marks a hadron, so it loses to "
+            "plain QDA. Try the standard estimator, which keeps the tail.",
             replace(_SCENE, mass=0.5),
             ("estimator=standard,robust-scaled", "likelihood"),
             ACCURACY,

@@ -58,10 +58,10 @@ LESSON = Lesson(
         Step(
             "diagnose",
             "Diagnose",
-            "A telescope must tell gamma rays from hadrons by ten features, two of which are "
-            "drawn here. Look at the tails before choosing a model. Most features look Gaussian "
-            "by their tail index, but a few are heavy, above all for hadrons. The poster’s rule "
-            "sees only the median.",
+            "The MAGIC telescope must tell simulated gamma rays from hadrons by ten features, two "
+            "of which are drawn here. Look at the tails before choosing a model. Most features "
+            "look Gaussian by their tail index, but a few are heavy, above all for hadrons. The "
+            "poster’s rule sees only the median.",
             replace(_SCENE, fill="none"),
             (),
             Formula("the rule: robust if the tail index is below a limit, else standard", _rule),
