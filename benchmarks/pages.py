@@ -12,11 +12,13 @@ from playwright.sync_api import Browser, Page, expect
 from benchmarks.browser import chromium, streamlit_server
 from benchmarks.live_view import LIVE_PICTURE, baseline_ms
 from benchmarks.timing import print_table, seconds
+from stableqda.evidence import CLAIMS
+from stableqda.evidence.experiment import Claim
 
 READY = {
-    "Lessons": f".st-key-lesson {LIVE_PICTURE}",
+    "Lessons": '[data-step][aria-busy="false"]',
     "Your data": ".ranking tbody",
-    "Evidence": ".js-plotly-plot",
+    "Evidence": ".st-key-claim-row-images",
     "Playground": ".st-key-live-playground " + LIVE_PICTURE,
 }
 VOWEL = Path(__file__).resolve().parents[1] / "datasets" / "vowel.csv"
@@ -25,6 +27,11 @@ VOWEL = Path(__file__).resolve().parents[1] / "datasets" / "vowel.csv"
 def change_page(page: Page, name: str) -> None:
     page.get_by_role("link", name=name, exact=True).first.click()
     page.locator(READY[name]).first.wait_for()
+
+
+def open_claim(page: Page, claim: Claim) -> None:
+    page.locator(".st-key-evidence-open").get_by_text(claim.title, exact=True).click()
+    page.get_by_label(claim.title).locator(".main-svg").first.wait_for()
 
 
 def download(page: Page, name: str) -> None:
@@ -44,7 +51,14 @@ def timings(browser: Browser) -> Iterator[tuple[str, float]]:
             for name in READY:
                 page.wait_for_timeout(3000)
                 yield f"To {name}, {visit_name}", seconds(partial(change_page, page, name))
-        page.get_by_role("button", name="Download").click()
+        change_page(page, "Evidence")
+        for claim in CLAIMS.values():
+            yield (
+                f"Evidence, first picture: {claim.title}",
+                seconds(partial(open_claim, page, claim)),
+            )
+        change_page(page, "Playground")
+        page.get_by_role("button", name="Download").last.click()
         for name in ("Figure", "Data (CSV)", "Python script"):
             yield f"Playground export: {name}", seconds(partial(download, page, name))
         page.keyboard.press("Escape")

@@ -19,7 +19,7 @@ import pandas as pd
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.model_selection import cross_val_predict
 
-from benchmarks.timing import print_table
+from benchmarks.timing import print_table, seconds
 from stableqda import sample_stable
 from stableqda.analysis import Settings, Study
 from stableqda.analysis.alerts import AlertRule, count_alerts
@@ -44,12 +44,6 @@ def opened(path: Path) -> Study:
     table = read_table(path)
     choice = suggest(table, "label")
     return Study(table, Settings(choice.label, tuple(choice.features)))
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def one_round(path: Path) -> dict[str, float]:

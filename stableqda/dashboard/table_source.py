@@ -109,6 +109,10 @@ def choose_table(default: str | None = None) -> LoadedTable | None:
     return loaded
 
 
+def preselect_table(bundled: str) -> None:
+    st.session_state.setdefault(_STATE, _Source(None)).choice = bundled
+
+
 @cache  # public data, so every visitor can share one copy
 def _bundled(key: str | None) -> LoadedTable | None:
     return LoadedTable(BUNDLED[key].title, load_bundled(key), key, key) if key else None

@@ -94,6 +94,14 @@ def test_the_script_prints_an_uploads_numbers(check_script, upload):
     check_script(table_scene(upload), upload)
 
 
+def test_the_script_leaves_the_decimal_mark_to_each_column(check_script, tmp_path):
+    rows = [f"{i % 7 + i % 2},5;{i * 5 % 13}.25;{i % 3},5;{'ab'[i % 2]}" for i in range(60)]
+    (tmp_path / "mixed.csv").write_text("\n".join(["x;y;z;kind", *rows]))
+    table = read_table(tmp_path / "mixed.csv")
+    columns = Columns(LoadedTable("mixed.csv", table, ""), prepare(table, "kind", ["x", "y"]))
+    check_script(table_scene(columns), columns)
+
+
 def test_the_data_file_holds_the_rows_exactly():
     scene = build_scene(Settings(added=((2, 9, 9),)))
     frame = pd.read_csv(io.BytesIO(data_csv(scene, "class")))

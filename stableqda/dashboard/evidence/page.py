@@ -6,6 +6,7 @@ from stableqda.dashboard.evidence.links import read_link, write_link
 from stableqda.dashboard.evidence.looks import HEIGHT
 from stableqda.dashboard.evidence.overview import show_overview
 from stableqda.dashboard.evidence.section import show_section
+from stableqda.dashboard.menus import menu_bar, offer_glossary
 from stableqda.evidence import CLAIMS
 
 _OVERVIEW = "All claims"
@@ -27,6 +28,7 @@ _STYLE = f"""<style>
 
 def show() -> None:
     st.html(_STYLE)
+    offer_glossary(menu_bar())
     claim, settings, problems = read_link(st.query_params.to_dict())
     st.session_state["evidence-open"] = claim.key if claim else _OVERVIEW
     st.pills(

@@ -115,9 +115,7 @@ def _table_data(columns: Columns) -> tuple[str, str]:
         read = f"table = load_bundled({loaded.bundled!r})"
     else:
         reader = "from stableqda.tables import read_table\n"
-        reading = vars(loaded.table.reading)
-        options = ("encoding", "separator", "header", "decimal", "sheet")
-        given = "".join(f", {o}={reading[o]!r}" for o in options if reading[o] is not None)
+        given = "".join(f", {k}={v!r}" for k, v in loaded.table.reading.overrides.items())
         read = "# Run this beside your file, or give its path here.\n"
         read += f"table = read_table({loaded.name!r}{given})"
     return reader, _TABLE_DATA.format(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from stableqda.bundled import BUNDLED
-from stableqda.dashboard.table_source import _STATE, LoadedTable, _Source, choose_table
+from stableqda.dashboard.table_source import LoadedTable, choose_table, preselect_table
 from stableqda.dashboard.text import markdown_text
 from stableqda.errors import InputError
 from stableqda.tables.dataset import Dataset, label_candidates, prepare, suggest
@@ -52,7 +52,7 @@ def preselect_generated() -> None:
 
 def preselect_columns(bundled: str, columns: Sequence[str]) -> None:
     st.session_state["playground_source"] = _TABLE
-    st.session_state.setdefault(_STATE, _Source(None)).choice = bundled
+    preselect_table(bundled)
     for axis, name in zip(_AXES, columns, strict=True):
         st.session_state[f"playground_{axis}_{bundled}_{BUNDLED[bundled].label}"] = name
 

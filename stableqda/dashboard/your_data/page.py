@@ -4,6 +4,7 @@ import streamlit as st
 
 from stableqda.analysis import Verdict, judge
 from stableqda.analysis.display import setting_sentence
+from stableqda.dashboard.menus import menu_bar, offer_glossary
 from stableqda.dashboard.table_source import choose_table
 from stableqda.dashboard.text import markdown_text
 from stableqda.dashboard.your_data import findings
@@ -36,6 +37,7 @@ _STYLE = """<style>
 
 def show() -> None:
     st.html(_STYLE)
+    offer_glossary(menu_bar())
     side, main = st.columns([1, 2.9], gap="medium")
     with side.container(key="choices"):
         loaded = choose_table(FIRST_SET)
