@@ -7,10 +7,10 @@ from operator import iadd
 import numpy as np
 
 from stableqda.arrays import Floats
-from stableqda.class_rows import lift
-from stableqda.columns import Columns
-from stableqda.scatter import repaired, whitener
-from stableqda.spread import row_medians
+from stableqda.estimation.class_rows import lift
+from stableqda.estimation.columns import Columns
+from stableqda.estimation.scatter import repaired, whitener
+from stableqda.estimation.spread import row_medians
 
 PANEL = 24  # rows of a triangular whitener multiplied at once; the zeros beyond are skipped
 FARTHEST = 1e300

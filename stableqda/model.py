@@ -13,15 +13,15 @@ from numpy.typing import ArrayLike
 
 from stableqda.arrays import Floats, Ints
 from stableqda.blocks import for_each_block
-from stableqda.calibration import Calibration
-from stableqda.columns import Columns
 from stableqda.ellipsoids import PANEL, Ellipsoids
 from stableqda.errors import InputError
+from stableqda.estimation.columns import Columns
+from stableqda.estimation.scatter import regularize
 from stableqda.likelihoods import Likelihood
 from stableqda.posteriors import log_odds, log_posterior, posterior
-from stableqda.scatter import regularize
 from stableqda.spec import Spec
-from stableqda.symmetrize import YeoJohnson
+from stableqda.tuning.calibration import Calibration
+from stableqda.tuning.symmetrize import YeoJohnson
 from stableqda.validation import Names, as_table, check_finite
 
 __all__ = [

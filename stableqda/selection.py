@@ -18,13 +18,13 @@ from sklearn.utils import check_random_state
 from stableqda.arrays import Floats, Ints
 from stableqda.blocks import serial_blas
 from stableqda.classifiers import Discriminant
-from stableqda.criteria import loss
 from stableqda.errors import InputError
-from stableqda.folds import Split, stratified_splits, thin
-from stableqda.held_out import HeldOut
 from stableqda.model import Model
 from stableqda.spec import Spec
 from stableqda.training import CROSS_VALIDATED_ROWS, TrainingSet
+from stableqda.tuning.criteria import loss
+from stableqda.tuning.folds import Split, stratified_splits, thin
+from stableqda.tuning.held_out import HeldOut
 
 # (pooling, shrinkage), from LDA to QDA. A little pooling with full shrinkage is a ridge.
 _REGULARIZATIONS = {

@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 
 from stableqda.arrays import Bools, Floats, Ints
 from stableqda.blocks import serial_blas
-from stableqda.class_rows import ClassRows
 from stableqda.errors import InputError
-from stableqda.estimates import RobustClass
+from stableqda.estimation.class_rows import ClassRows
+from stableqda.estimation.estimates import RobustClass
 from stableqda.spec import check_range
 from stableqda.validation import as_table, check_finite, encode_labels
 

@@ -10,23 +10,23 @@ from numpy.typing import ArrayLike, NDArray
 
 from stableqda.arrays import Floats, Ints
 from stableqda.blocks import for_each_block, serial_blas
-from stableqda.class_rows import ClassRows
-from stableqda.columns import useful_columns
-from stableqda.criteria import loss
 from stableqda.ellipsoids import FARTHEST, Ellipsoids
 from stableqda.errors import InputError
-from stableqda.estimates import Estimates
-from stableqda.fit_alpha import fit_alpha
-from stableqda.folds import stratified_splits, thin
-from stableqda.held_out import HeldOut
+from stableqda.estimation.class_rows import ClassRows
+from stableqda.estimation.columns import useful_columns
+from stableqda.estimation.estimates import Estimates
+from stableqda.estimation.fit_alpha import fit_alpha
+from stableqda.estimation.scatter import is_regular, regularize, repaired
 from stableqda.likelihoods import Likelihood
 from stableqda.memo import memo
 from stableqda.model import Model, class_priors
 from stableqda.rule import RuleReading, read_rule
-from stableqda.scatter import is_regular, regularize, repaired
 from stableqda.spec import Spec
-from stableqda.symmetrize import YeoJohnson
 from stableqda.tail_index import tail_index
+from stableqda.tuning.criteria import loss
+from stableqda.tuning.folds import stratified_splits, thin
+from stableqda.tuning.held_out import HeldOut
+from stableqda.tuning.symmetrize import YeoJohnson
 from stableqda.validation import Names, as_table, encode_labels
 
 AUTO_CHOICES = ("sample", "standard", "robust-scaled", "mle", "robust")

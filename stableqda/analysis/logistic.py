@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from stableqda.arrays import Floats
 from stableqda.blocks import block_slices
 from stableqda.errors import InputError
-from stableqda.folds import thin
+from stableqda.tuning.folds import thin
 from stableqda.validation import encode_labels
 
 MOST_ITERATIONS = 3000

@@ -8,9 +8,9 @@ from stableqda.analysis.labelled import Labelled
 from stableqda.arrays import Floats
 from stableqda.blocks import serial_blas
 from stableqda.errors import InputError
-from stableqda.folds import thin
 from stableqda.spec import Spec
 from stableqda.training import TrainingSet
+from stableqda.tuning.folds import thin
 
 SAMPLE_ROWS = 3000
 SHORTLIST = 8

@@ -9,10 +9,10 @@ from sklearn.model_selection import TimeSeriesSplit
 from stableqda.analysis.metrics import row_losses
 from stableqda.analysis.plan import Plan
 from stableqda.arrays import Bools, Floats, Ints
-from stableqda.criteria import loss
 from stableqda.model import Model
 from stableqda.posteriors import log_odds
 from stableqda.selection import DiscriminantCV
+from stableqda.tuning.criteria import loss
 
 INNER_FOLDS = 5
 FEWEST_TO_RANK = 10  # rows of the class of interest; with fewer, PR-AUC is mostly luck

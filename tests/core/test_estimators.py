@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
 from stableqda import QDA, StableQDA, sample_stable, stable_logpdf
-from stableqda.estimators import maximum_likelihood
+from stableqda.estimation.estimators import maximum_likelihood
 from stableqda.likelihoods import Likelihood
 from stableqda.model import known_model
 from stableqda.rule import read_rule

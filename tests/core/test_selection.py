@@ -11,11 +11,11 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold, TimeSeriesSpl
 
 from stableqda import LDA, QDA, DiscriminantCV, StableQDA, selection
 from stableqda.bundled import load_bundled
-from stableqda.calibration import Calibration
 from stableqda.errors import InputError
-from stableqda.folds import stratified_splits, thin
-from stableqda.matrix_scaling import matrix_scaled
-from stableqda.symmetrize import YeoJohnson
+from stableqda.tuning.calibration import Calibration
+from stableqda.tuning.folds import stratified_splits, thin
+from stableqda.tuning.matrix_scaling import matrix_scaled
+from stableqda.tuning.symmetrize import YeoJohnson
 
 
 @pytest.fixture

@@ -19,8 +19,8 @@ from stableqda.evidence.generator import held_out_sample, training_sample
 from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, STANDARD
 from stableqda.evidence.settings import OPTIONS, RANGES
 from stableqda.evidence.verdicts import HOLDS, NOT_REPRODUCED
-from stableqda.folds import stratified_splits
 from stableqda.tables.dataset import Dataset
+from stableqda.tuning.folds import stratified_splits
 
 
 def by_name(rows, column):

@@ -4,11 +4,11 @@ import pytest
 from scipy.stats import levy_stable, multivariate_normal, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
-from stableqda import sums
-from stableqda.conics import gaussian_log_odds
 from stableqda.model import known_model
-from stableqda.refits import SAMPLES, Refits
-from stableqda.scenario import ClassShape, Scenario
+from stableqda.plane import sums
+from stableqda.plane.conics import gaussian_log_odds
+from stableqda.plane.refits import SAMPLES, Refits
+from stableqda.plane.scenario import ClassShape, Scenario
 from stableqda.spec import Spec
 
 

@@ -12,7 +12,7 @@ from stableqda.dashboard.lessons.state import lesson_payload
 from stableqda.dashboard.live import Settings, to_link
 from stableqda.dashboard.playground.presets import PRESETS
 from stableqda.errors import InputError
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 FROZEN = Path(__file__).with_name("lesson_version_1.json").read_bytes()
 PIECES = [

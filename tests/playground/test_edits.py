@@ -6,7 +6,7 @@ import pytest
 from stableqda.dashboard.live import Settings, build_scene
 from stableqda.dashboard.live.edits import HANDLE_RADIUS, edited, with_value
 from stableqda.errors import InputError
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 START = Settings(classes=(ClassShape(20, -2, 0, 1, 4, 0), ClassShape(30, 2, 0)), tail=2)
 VIEWPORT = build_scene(START).viewport

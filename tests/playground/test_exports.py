@@ -16,10 +16,10 @@ from stableqda.dashboard.playground.script import script_text
 from stableqda.dashboard.playground.source import Columns
 from stableqda.dashboard.table_source import LoadedTable
 from stableqda.dashboard.text import markdown_text, plotly_text
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
+from stableqda.plane.trial import TableTrial
 from stableqda.tables import read_table
 from stableqda.tables.dataset import prepare, suggest
-from stableqda.trial import TableTrial
 
 LABELS = ["=1+1", "<b>{x}'''", "10", "9"]
 

@@ -5,7 +5,7 @@ import pytest
 
 from stableqda.dashboard.live import Settings, build_scene, from_link, salvage_link, to_link
 from stableqda.errors import InputError
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 # Written by the first release. It must open like this in every later one.
 VERSION_1 = (

@@ -9,15 +9,15 @@ import pytest
 from scipy.stats import kstest, levy_stable, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
-from stableqda.boundaries import ellipses
 from stableqda.dashboard.live import Line, Settings, build_scene, from_link
 from stableqda.dashboard.live.notes import explain
 from stableqda.dashboard.live.picture import compose
 from stableqda.dashboard.live.state import find_state
 from stableqda.dashboard.live.wire import frame_payload
 from stableqda.dashboard.playground.presets import PRESETS
-from stableqda.scenario import ClassShape, Scenario
-from stableqda.trial import TableTrial
+from stableqda.plane.boundaries import ellipses
+from stableqda.plane.scenario import ClassShape, Scenario
+from stableqda.plane.trial import TableTrial
 
 TWINS = (ClassShape(500, -1, 0), ClassShape(500, 1, 0))
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

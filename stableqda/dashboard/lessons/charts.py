@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stableqda import sums
 from stableqda.analysis.entries import model_name
 from stableqda.arrays import Floats
 from stableqda.dashboard.lessons import readings as read
@@ -24,6 +23,7 @@ from stableqda.dashboard.palette import (
     translucent,
 )
 from stableqda.likelihoods import Likelihood
+from stableqda.plane import sums
 from stableqda.spec import LIKELIHOODS, Spec
 
 MAP_STOPS = (0.0, 0.25, 0.5, 0.75, 1.0)

@@ -1,8 +1,8 @@
 """Extra curves on the live view's panels."""
 
-from stableqda.boundaries import DecisionMap, ellipses
 from stableqda.dashboard.lessons import readings as read
 from stableqda.dashboard.live import Line, Scene
+from stableqda.plane.boundaries import DecisionMap, ellipses
 
 CONTOUR_MASSES = (0.5, 0.8, 0.95)
 

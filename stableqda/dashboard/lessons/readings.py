@@ -8,8 +8,8 @@ from stableqda.arrays import Floats
 from stableqda.dashboard.live import Scene
 from stableqda.likelihoods import Likelihood
 from stableqda.model import Model, posterior
-from stableqda.refits import Refits
-from stableqda.scenario import Scenario
+from stableqda.plane.refits import Refits
+from stableqda.plane.scenario import Scenario
 from stableqda.tails import recall_counts
 
 A, B, C = range(3)

@@ -11,9 +11,9 @@ from stableqda.analysis import Comparison, Diagnosis, Verdict, compare, judge, s
 from stableqda.analysis.diagnosis import diagnose
 from stableqda.analysis.entries import LOGISTIC, model_name
 from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.plane.trial import TableTrial
 from stableqda.spec import LIKELIHOODS
 from stableqda.tables.dataset import prepare, suggest
-from stableqda.trial import TableTrial
 
 DATA_SET = "magic"
 ESTIMATORS = ("standard", "robust", "robust-scaled")

@@ -6,7 +6,7 @@ from typing import Any
 from stableqda.dashboard.lessons.step import Lesson, Step
 from stableqda.dashboard.live import LiveState, Scene, Settings
 from stableqda.dashboard.live.wire import frame_payload
-from stableqda.viewport import Viewport
+from stableqda.plane.viewport import Viewport
 
 
 def step_key(lesson: Lesson, step: Step) -> str:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stableqda.dashboard.live import Line, Scene, Settings, build_scene
 from stableqda.dashboard.live.edits import ALL_CLASSES, with_value
-from stableqda.trial import CLASS_LETTERS, TableTrial
-from stableqda.viewport import Viewport
+from stableqda.plane.trial import CLASS_LETTERS, TableTrial
+from stableqda.plane.viewport import Viewport
 
 if TYPE_CHECKING:  # the Playground needs steps, and starts sooner without the analysis
     from stableqda.dashboard.lessons.real import Plane

@@ -12,7 +12,7 @@ from stableqda.dashboard.palette import (
     MODEL_NAMES,
 )
 from stableqda.model import posterior
-from stableqda.trial import FOLDS
+from stableqda.plane.trial import FOLDS
 
 
 def card(scene: Scene, key: str) -> dict[str, Any]:

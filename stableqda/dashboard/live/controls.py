@@ -6,7 +6,7 @@ from typing import Any
 
 from stableqda.dashboard.palette import ESTIMATOR_NAMES, LIKELIHOOD_NAMES, MODEL_NAMES
 from stableqda.errors import InputError
-from stableqda.scenario import MOST_ROWS
+from stableqda.plane.scenario import MOST_ROWS
 from stableqda.spec import ALPHA_RANGE, check_range
 
 

@@ -11,9 +11,9 @@ from stableqda.dashboard.live.controls import CONTROLS, SLIDERS
 from stableqda.dashboard.live.models import priors_in_use
 from stableqda.dashboard.live.settings import STARTING_CLASSES, Settings
 from stableqda.errors import InputError
-from stableqda.scenario import ClassShape
-from stableqda.trial import GeneratedTrial, TableTrial
-from stableqda.viewport import Viewport
+from stableqda.plane.scenario import ClassShape
+from stableqda.plane.trial import GeneratedTrial, TableTrial
+from stableqda.plane.viewport import Viewport
 
 ALL_CLASSES = -1  # in place of a class, for a control that sets them all alike
 HANDLE_RADIUS = 1.5  # the draggable ellipse, in multiples of the class's own axes

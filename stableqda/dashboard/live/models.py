@@ -7,8 +7,8 @@ import numpy as np
 from stableqda.arrays import Floats
 from stableqda.dashboard.live.settings import Settings
 from stableqda.errors import InputError
+from stableqda.plane.trial import Fit, GeneratedTrial, Trial
 from stableqda.spec import Spec
-from stableqda.trial import Fit, GeneratedTrial, Trial
 
 
 class Recipe(NamedTuple):

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stableqda.arrays import Bools, Floats, Ints
-from stableqda.boundaries import DecisionMap, ellipses
 from stableqda.dashboard.live.scene import Outcome, Scene
 from stableqda.dashboard.palette import BAYES_DASH, MODEL_DASHES, class_colour
+from stableqda.plane.boundaries import DecisionMap, ellipses
 
 _MOST_OPAQUE = 0.4  # of posterior shading, where one class is certain
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from stableqda.arrays import Floats, Ints
-from stableqda.boundaries import DecisionMap
 from stableqda.dashboard.live.edits import handle_spots
 from stableqda.dashboard.live.models import Recipe, recipes
 from stableqda.dashboard.live.settings import Settings
 from stableqda.errors import InputError
-from stableqda.trial import Fit, GeneratedTrial, Score, TableTrial, Trial
-from stableqda.viewport import Viewport, frame_classes
+from stableqda.plane.boundaries import DecisionMap
+from stableqda.plane.trial import Fit, GeneratedTrial, Score, TableTrial, Trial
+from stableqda.plane.viewport import Viewport, frame_classes
 
 Result = TypeVar("Result")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from stableqda.dashboard.live.controls import CONTROLS, SLIDERS
 from stableqda.dashboard.palette import MODEL_NAMES
 from stableqda.errors import InputError
-from stableqda.scenario import MOST_ROWS, ClassShape, Scenario
+from stableqda.plane.scenario import MOST_ROWS, ClassShape, Scenario
 from stableqda.spec import check_range
 
 MOST_EDITS = 100

@@ -13,8 +13,8 @@ from stableqda.dashboard.live.scene import Reuse, Scene, build_scene
 from stableqda.dashboard.live.settings import Settings
 from stableqda.dashboard.live.wire import frame_payload
 from stableqda.errors import InputError
-from stableqda.trial import TableTrial
-from stableqda.viewport import Viewport
+from stableqda.plane.trial import TableTrial
+from stableqda.plane.viewport import Viewport
 
 
 class LiveState:

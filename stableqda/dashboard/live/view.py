@@ -18,7 +18,7 @@ from stableqda.dashboard.live.settings import Settings
 from stableqda.dashboard.live.state import LiveState
 from stableqda.dashboard.text import markdown_text
 from stableqda.errors import InputError
-from stableqda.trial import TableTrial
+from stableqda.plane.trial import TableTrial
 
 _ON_STAGE = ("tail", "contamination", "likelihood", "estimator")
 TABLE_SETTINGS = Settings(estimator="auto")

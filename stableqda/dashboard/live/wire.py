@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from stableqda.boundaries import CIRCLE, NODES
 from stableqda.dashboard.live.cards import card, legend
 from stableqda.dashboard.live.controls import CONTROLS
 from stableqda.dashboard.live.edits import handle_spots
@@ -18,7 +17,8 @@ from stableqda.dashboard.live.picture import Line, Panel, compose
 from stableqda.dashboard.live.scene import Scene
 from stableqda.dashboard.live.settings import PLAIN_FIELDS
 from stableqda.dashboard.palette import class_colour, class_marker
-from stableqda.scenario import ClassShape
+from stableqda.plane.boundaries import CIRCLE, NODES
+from stableqda.plane.scenario import ClassShape
 
 
 def frame_payload(scene: Scene, extra: Sequence[Line] = ()) -> dict[str, Any]:

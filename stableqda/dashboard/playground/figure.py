@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from stableqda.arrays import Floats
-from stableqda.boundaries import NODES
 from stableqda.dashboard.live import Scene
 from stableqda.dashboard.live.cards import card, legend
 from stableqda.dashboard.live.picture import Panel, Picture, compose
@@ -20,6 +19,7 @@ from stableqda.dashboard.palette import (
     translucent,
 )
 from stableqda.dashboard.text import plotly_text
+from stableqda.plane.boundaries import NODES
 
 _INK = "#262626"
 _TINT = 0.16

@@ -1,7 +1,7 @@
 """Named starting points. A caption says what to try; the numbers say how it turns out."""
 
 from stableqda.dashboard.live import Preset, Settings
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 PRESETS = (
     Preset(

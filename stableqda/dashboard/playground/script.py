@@ -4,7 +4,7 @@ from stableqda.dashboard.live import Scene
 from stableqda.dashboard.live.models import Recipe, recipes
 from stableqda.dashboard.palette import MODEL_NAMES
 from stableqda.dashboard.playground.source import Columns
-from stableqda.trial import FOLDS
+from stableqda.plane.trial import FOLDS
 
 _CLASSIFIERS = {
     "lda": ("LDA", ("estimator",)),
@@ -44,7 +44,7 @@ from stableqda import {classifiers}tail_recall
 from stableqda.errors import InputError
 """
 _GENERATED_IMPORTS = """from stableqda.model import known_model
-from stableqda.scenario import ClassShape, Scenario
+from stableqda.plane.scenario import ClassShape, Scenario
 from stableqda.spec import Spec"""
 _GENERATED_DATA = """scenario = Scenario(
 {fields}
@@ -57,7 +57,7 @@ _GENERATED_PREDICT = """def predict(model):
     if isinstance(model, Spec):  # nothing is fitted: it is given the true parameters
         return names[known_model(*scenario.truth(), model).predict(X_held_out)]
     return model.fit(X, y).predict(X_held_out)"""
-_TABLE_IMPORTS = """from stableqda.folds import stratified_splits
+_TABLE_IMPORTS = """from stableqda.tuning.folds import stratified_splits
 from stableqda.tables.dataset import prepare"""
 _TABLE_DATA = """{read}
 data = prepare(table, {label!r}, {features!r})

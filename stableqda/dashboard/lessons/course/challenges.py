@@ -12,7 +12,7 @@ from stableqda.dashboard.lessons.readings import A, B
 from stableqda.dashboard.lessons.step import Formula, Lesson, Row, Step
 from stableqda.dashboard.live import Scene, Settings
 from stableqda.dashboard.palette import MODEL_NAMES
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 _PAIR = (ClassShape(500, -0.6, 0, 0.7, 2, 60), ClassShape(500, 0.6, 0, 1.4, 2, 60))
 

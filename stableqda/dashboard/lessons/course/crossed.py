@@ -11,7 +11,7 @@ from stableqda.dashboard.lessons.formulas import (
 )
 from stableqda.dashboard.lessons.step import Claim, Formula, Lesson, Row, Step
 from stableqda.dashboard.live import Scene, Settings
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 _SCENE = Settings(
     tail=1.4,

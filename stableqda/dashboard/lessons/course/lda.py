@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from stableqda.conics import gaussian_log_odds
 from stableqda.dashboard.lessons import overlays
 from stableqda.dashboard.lessons import readings as read
 from stableqda.dashboard.lessons.formulas import (
@@ -15,7 +14,8 @@ from stableqda.dashboard.lessons.formulas import (
 from stableqda.dashboard.lessons.readings import A, B, C
 from stableqda.dashboard.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.dashboard.live import Scene, Settings
-from stableqda.scenario import ClassShape
+from stableqda.plane.conics import gaussian_log_odds
+from stableqda.plane.scenario import ClassShape
 
 _CLASSES = tuple(
     ClassShape(200, x, y, 0.9, 1.7, 30) for x, y in ((-2.4, -1), (2.4, -1.2), (0, 1.8))

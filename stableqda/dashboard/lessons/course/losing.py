@@ -12,7 +12,7 @@ from stableqda.dashboard.lessons.readings import B
 from stableqda.dashboard.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.dashboard.live import Scene, Settings
 from stableqda.dashboard.palette import MODEL_NAMES
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 _SCENE = Settings(
     tail=2,

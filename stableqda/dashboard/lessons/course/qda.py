@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from stableqda.conics import gaussian_log_odds
 from stableqda.dashboard.lessons import readings as read
 from stableqda.dashboard.lessons.formulas import (
     GAP,
@@ -11,7 +10,8 @@ from stableqda.dashboard.lessons.formulas import (
 )
 from stableqda.dashboard.lessons.step import Claim, Formula, Lesson, Row, Step
 from stableqda.dashboard.live import Scene, Settings
-from stableqda.scenario import ClassShape
+from stableqda.plane.conics import gaussian_log_odds
+from stableqda.plane.scenario import ClassShape
 
 _SCENE = Settings(
     tail=2,

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from stableqda import sums
 from stableqda.dashboard.lessons import charts
 from stableqda.dashboard.lessons import readings as read
 from stableqda.dashboard.lessons.formulas import (
@@ -14,7 +13,8 @@ from stableqda.dashboard.lessons.formulas import (
 from stableqda.dashboard.lessons.readings import A, B
 from stableqda.dashboard.lessons.step import Claim, Formula, Lesson, Row, Step
 from stableqda.dashboard.live import Scene, Settings
-from stableqda.scenario import ClassShape
+from stableqda.plane import sums
+from stableqda.plane.scenario import ClassShape
 
 _SCENE = Settings(
     tail=1.3,

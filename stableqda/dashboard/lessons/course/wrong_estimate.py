@@ -10,7 +10,7 @@ from stableqda.dashboard.lessons.formulas import (
 from stableqda.dashboard.lessons.readings import A, B
 from stableqda.dashboard.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.dashboard.live import Scene, Settings
-from stableqda.scenario import ClassShape
+from stableqda.plane.scenario import ClassShape
 
 _SCENE = Settings(
     tail=2,

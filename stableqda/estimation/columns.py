@@ -6,10 +6,10 @@ import numpy as np
 
 from stableqda.arrays import Floats, Ints
 from stableqda.blocks import block_slices
-from stableqda.class_rows import ROUNDING, ClassRows
 from stableqda.errors import InputError
-from stableqda.scatter import is_regular
-from stableqda.spread import median_and_spread
+from stableqda.estimation.class_rows import ROUNDING, ClassRows
+from stableqda.estimation.scatter import is_regular
+from stableqda.estimation.spread import median_and_spread
 from stableqda.validation import Names, check_finite, column_name
 
 DEPENDENT = 1e-12  # the share of a column's variance that earlier columns leave unexplained

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from stableqda.arrays import Floats, Ints
-from stableqda.folds import thin
-from stableqda.spread import median_and_spread
+from stableqda.estimation.spread import median_and_spread
+from stableqda.tuning.folds import thin
 
 MOST_ROWS = 2000
 POWERS = np.arange(-8, 17) / 4  # 1 changes nothing; 0 takes logs on the right, 2 on the left

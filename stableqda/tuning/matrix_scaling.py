@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from stableqda.arrays import Floats, Ints
-from stableqda.calibration import Calibration
-from stableqda.spread import median_and_spread
+from stableqda.estimation.spread import median_and_spread
+from stableqda.tuning.calibration import Calibration
 
 PENALTY = 1.0
 FARTHEST = 100.0  # in spreads, while fitting

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stableqda import estimators
 from stableqda.arrays import Bools, Floats, Ints
-from stableqda.class_rows import ClassRows
-from stableqda.columns import Columns
-from stableqda.estimators import Fit
+from stableqda.estimation import estimators
+from stableqda.estimation.class_rows import ClassRows
+from stableqda.estimation.columns import Columns
+from stableqda.estimation.estimators import Fit
+from stableqda.estimation.scatter import toward_sphere
+from stableqda.estimation.spread import median_and_spread
 from stableqda.likelihoods import Likelihood
 from stableqda.memo import memo
-from stableqda.scatter import toward_sphere
-from stableqda.spread import median_and_spread
 
 
 class Estimate(NamedTuple):

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 
 from stableqda.arrays import Bools, Floats, Ints
 from stableqda.errors import InputError
-from stableqda.folds import stratified_splits, thin
 from stableqda.memo import memo
 from stableqda.model import Model, known_model
-from stableqda.scenario import Rows, Scenario
+from stableqda.plane.scenario import Rows, Scenario
 from stableqda.spec import Spec
 from stableqda.tails import recall_counts, remoteness, tail_rows
 from stableqda.training import TrainingSet
+from stableqda.tuning.folds import stratified_splits, thin
 
 FOLDS = 3
 MOST_DRAWN = 5000

@@ -9,7 +9,7 @@ from stableqda.arrays import Floats
 from stableqda.errors import InputError
 from stableqda.memo import memo
 from stableqda.model import Model
-from stableqda.scenario import Scenario
+from stableqda.plane.scenario import Scenario
 from stableqda.spec import Spec
 from stableqda.training import TrainingSet
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from stableqda.arrays import Floats, Ints
-from stableqda.calibration import Calibration, CalibrationProblem
 from stableqda.errors import InputError
-from stableqda.folds import Split
-from stableqda.matrix_scaling import matrix_scaled
 from stableqda.memo import memo
 from stableqda.spec import Spec
+from stableqda.tuning.calibration import Calibration, CalibrationProblem
+from stableqda.tuning.folds import Split
+from stableqda.tuning.matrix_scaling import matrix_scaled
 
 if TYPE_CHECKING:
     from stableqda.training import TrainingSet

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stableqda.arrays import Floats, Ints
-from stableqda.spread import row_medians
+from stableqda.estimation.spread import row_medians
 
 STRAY = 1e-4  # the assumed share of rows that no model explains; it bounds their loss
 LEAST_SLOPE = 1e-4

@@ -8,11 +8,11 @@ from scipy.special import gammaincinv
 
 from stableqda.arrays import Floats
 from stableqda.blocks import for_each_block, sum_over_blocks
-from stableqda.class_rows import lift
-from stableqda.fixed_point import fixed_point
+from stableqda.estimation.class_rows import lift
+from stableqda.estimation.fixed_point import fixed_point
+from stableqda.estimation.scatter import whitener
+from stableqda.estimation.spread import row_medians
 from stableqda.likelihoods import Likelihood
-from stableqda.scatter import whitener
-from stableqda.spread import row_medians
 
 MAX_ITERATIONS = 60
 RIDGE = 0.02  # where ties or too few rows make an M-estimate collapse

@@ -1,0 +1,1 @@
+"""Each class's location and scatter, and the fitted tail index."""

@@ -1,0 +1,1 @@
+"""Classes in two dimensions: scenarios, their scores, and what the lessons compute on them."""

@@ -1,0 +1,1 @@
+"""What is learnt beyond the estimates: the transform, calibrations and held-out scores."""
