@@ -62,7 +62,7 @@ def rival_rows() -> Iterator[list[str]]:
     ours, scipys = best_times(density_with_its_table, lambda: levy_stable.logpdf(x[:200], 1.5, 0))
     ratio = scipys / 200 / (ours / len(x))
     yield ["`stable_logpdf`, 100,000 points", f"{ours:.3f}", "`levy_stable`", f"{ratio:,.0f}x"]
-    for n, p in [(500, 5), (10_000, 20)]:
+    for n, p in [(500, 5), (5000, 20)]:
         X, y = stable_classes(n, p)
         chooser = DiscriminantCV("accuracy").fit(X, y)
         grid = [{k: [v] for k, v in params.items()} for params in chooser.cv_results_["params"]]

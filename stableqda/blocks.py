@@ -13,6 +13,7 @@ from threadpoolctl import LibController, ThreadpoolController
 BLOCK_VALUES = 200_000
 FEWEST_ROWS = 512  # below this, matrix products lose more than the cache gains
 BLOCKS_PER_TASK = 2
+FEWEST_BLOCKS_FOR_THREADS = 8
 MOST_TASKS = 32
 
 
@@ -35,7 +36,7 @@ def sum_over_blocks(compute: Callable[[slice], Any], n_rows: int, width: int) ->
         return sum(map(compute, task))
 
     with serial_blas as threads:
-        if threads == 1 or len(tasks) == 1:
+        if threads == 1 or len(parts) < FEWEST_BLOCKS_FOR_THREADS:
             return sum(map(run, tasks))
         with ThreadPoolExecutor(threads) as pool:
             # The context carries NumPy's error settings into the threads.

@@ -74,11 +74,13 @@ class Ellipsoids:
                 offsets = (white - centre for centre in self._centres)
                 distances = np.array([np.einsum("in,in->n", each, each) for each in offsets])
             else:
-                whites = (
-                    (panel @ lifted[: panel.shape[1]]).reshape(n_classes, -1, n)
-                    for panel in self._panels
-                )
-                distances = reduce(iadd, (np.einsum("kin,kin->kn", each, each) for each in whites))
+                # One buffer for all panels, since fresh pages cost as much as the product.
+                buffer, parts = np.empty((len(self._panels[0]), n)), []
+                for panel in self._panels:
+                    white = np.matmul(panel, lifted[: panel.shape[1]], out=buffer[: len(panel)])
+                    white = white.reshape(n_classes, -1, n)
+                    parts.append(np.einsum("kin,kin->kn", white, white))
+                distances = reduce(iadd, parts)
         return np.fmin(distances, FARTHEST, out=distances)
 
     def linear_terms(self, lifted: Floats) -> Floats:
