@@ -5,7 +5,7 @@ import gc
 import socket
 import tomllib
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    send_without_delay()
     # The libraries' objects live for ever, and scanning them is most of a collection's cost.
     gc.freeze()
     MultiPartParser.spool_max_size = 0  # or an upload of over 1 MB passes through a file on disk
@@ -40,6 +41,18 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     yield
     for chore in chores:
         chore.cancel()
+
+
+def send_without_delay() -> None:
+    """Turn off Nagle's algorithm, which holds each reply's body for 40 ms after its headers.
+
+    asyncio does so itself, but not for the kind of socket that Streamlit binds, and Streamlit
+    does not hand that socket out. Connections inherit the setting from it.
+    """
+    for each in gc.get_objects():
+        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):  # closed, or not TCP
+                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 async def _build_densities() -> None:

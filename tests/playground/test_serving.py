@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +12,7 @@ from starlette.formparsers import MultiPartParser
 from benchmarks.browser import APP, streamlit_server
 from benchmarks.visitor import Visitor
 from stableqda.dashboard.live import from_link
-from stableqda.dashboard.server import lifespan, serve
+from stableqda.dashboard.server import lifespan, send_without_delay, serve
 
 
 def test_the_command_starts_with_safe_defaults(monkeypatch):
@@ -51,6 +52,13 @@ def wait_until_expired(visitor):
         for _ in range(150):
             time.sleep(0.2)
             visitor.change()
+
+
+def test_connections_are_not_held_back_by_nagles_algorithm():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        send_without_delay()
+        with socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_an_upload_is_never_spooled_to_disk(monkeypatch):
