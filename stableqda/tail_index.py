@@ -65,8 +65,11 @@ def tail_index_interval(X: ArrayLike, level: float = 0.95) -> tuple[Floats, Floa
 
 
 def _ordered_columns(X: ArrayLike) -> Floats:
-    values = np.asarray(X)
-    ordered = np.array(values.T, dtype=float, order="C", ndmin=2)
+    """(p, n) with each row in order. Columns that are sorted already are not even copied."""
+    values = np.atleast_2d(np.asarray(X, dtype=float).T)
+    if (values[:, :-1] <= values[:, 1:]).all():
+        return values
+    ordered = np.array(values, order="C")
     ordered.sort(axis=1)
     return ordered
 

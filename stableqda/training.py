@@ -99,14 +99,17 @@ class TrainingSet:
         """The poster's table, read at the median index over classes and columns."""
         indices = np.concatenate([tail_index(self.X[index]) for index in self._indices])
         known = indices[~np.isnan(indices)]
+        alpha = float(np.median(known)) if known.size else float("nan")
+        return read_rule(alpha, self.log10_determinant_ratio())
+
+    def log10_determinant_ratio(self) -> float:
         spread_out = self.counts > 1  # a single row has no scatter to compare
         scatters = self._estimates.get("sample", ()).scatters[spread_out]
         if not all(map(is_regular, scatters)):
             shrunk = self._estimates.get("standard", ()).scatters[spread_out]
             scatters = np.array([repaired(each, self._flat_variances()) for each in shrunk])
         logs = np.linalg.slogdet(scatters)[1] if spread_out.any() else 0.0
-        alpha = float(np.median(known)) if known.size else float("nan")
-        return read_rule(alpha, float(np.ptp(logs) / np.log(10)))
+        return float(np.ptp(logs) / np.log(10))
 
     def subset(self, rows: Ints, shares: Floats | None = None) -> "TrainingSet":
         labels: NDArray = self.classes[self.codes[rows]]

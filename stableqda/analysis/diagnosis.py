@@ -114,7 +114,7 @@ def diagnose(X: ArrayLike, y: ArrayLike) -> Diagnosis:
 
 @serial_blas
 def diagnose_rows(data: Labelled) -> Diagnosis:
-    log10_ratio = TrainingSet(data.filled(), data.codes, data.features).rule().log10_ratio
+    log10_ratio = TrainingSet(data.filled(), data.codes, data.features).log10_determinant_ratio()
     tables, curves = [], []
     for rows in data.class_rows():
         columns = _class_tails(data.X, rows)
