@@ -10,6 +10,8 @@ _STYLE = """<style>
 .st-key-chrome { position: fixed; top: 0.5rem; right: 3.5rem; width: auto; z-index: 999991; }
 .st-key-chrome { gap: 0.5rem; flex-wrap: nowrap; }
 .st-key-chrome > .st-key-glossary { flex: none; width: auto; }
+/* The "running" sign would otherwise lie under the menus. */
+[data-testid="stStatusWidget"] { position: fixed; right: 1rem; bottom: 0.5rem; }
 div:has(> .st-key-chrome) { position: absolute; }
 @media (max-width: 960px) {
   .st-key-chrome { gap: 0.25rem; right: 2.75rem; }
