@@ -22,18 +22,21 @@ def row_losses(scores: Floats, codes: Ints) -> Floats:
     return np.minimum(-log_posterior(scores)[np.arange(len(codes)), codes], WORST_LOSS)
 
 
-def pr_auc(truth: Bools, odds: Floats) -> float:
+def pr_auc(truth: Bools, odds: Floats, weights: Floats | None = None) -> float:
     """Average precision, or NaN with no row of the class."""
-    return pr_auc_influence(truth, odds)[0]
+    return pr_auc_influence(truth, odds, weights)[0]
 
 
-def pr_auc_influence(truth: Bools, odds: Floats) -> tuple[float, Floats]:
+def pr_auc_influence(
+    truth: Bools, odds: Floats, weights: Floats | None = None
+) -> tuple[float, Floats]:
     """Average precision, and its derivative by each row's weight."""
-    thresholds, ties = np.unique(odds[truth], return_counts=True)
+    thresholds, at = np.unique(odds[truth], return_inverse=True)
     if not thresholds.size:
         return float("nan"), np.zeros(len(odds))
+    ties = np.bincount(at, None if weights is None else weights[truth])
     passed = thresholds.searchsorted(odds, "right")
-    alerts = np.bincount(passed)[:0:-1].cumsum()[::-1]
+    alerts = np.bincount(passed, weights)[:0:-1].cumsum()[::-1]
     precision = ties[::-1].cumsum()[::-1] / alerts
     value = float(ties @ precision / ties.sum())
     # A row counts in the precision at every threshold that it passes.

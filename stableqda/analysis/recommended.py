@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import TimeSeriesSplit
 
-from stableqda.analysis.metrics import row_losses
+from stableqda.analysis.metrics import pr_auc, row_losses
 from stableqda.analysis.plan import Plan
-from stableqda.arrays import Bools, Floats, Ints
+from stableqda.arrays import Floats, Ints
 from stableqda.model import Model
 from stableqda.posteriors import log_odds
 from stableqda.selection import DiscriminantCV
+from stableqda.training import INNER_FOLDS
 from stableqda.tuning.criteria import loss
 
-INNER_FOLDS = 5
 FEWEST_TO_RANK = 10  # rows of the class of interest; with fewer, PR-AUC is mostly luck
 TIE_BREAK = 0.01  # of the usual criterion, since rankings and recalls often tie
 
@@ -42,17 +42,8 @@ def recommend(X: Floats, labels: NDArray, plan: Plan, metric: str, positive: obj
 def merit(metric: str, scores: Floats, codes: Ints, weights: Floats, positive: int) -> float:
     """Higher is better. Tail recall rests on too few rows, so balanced accuracy stands in."""
     if metric == "pr_auc":
-        return _average_precision(codes == positive, log_odds(scores, positive), weights)
+        return pr_auc(codes == positive, log_odds(scores, positive), weights)
     if metric == "log_loss":
         return -float(np.average(row_losses(scores, codes), weights=weights))
     right = scores.argmax(axis=1) == codes
     return float(np.average(right, weights=1 / np.bincount(codes)[codes]))
-
-
-def _average_precision(truth: Bools, odds: Floats, weights: Floats) -> float:
-    if not truth.any():
-        return np.nan
-    order = np.argsort(-odds)
-    precision = (weights * truth)[order].cumsum() / weights[order].cumsum()
-    last_tied = (-odds[order]).searchsorted(-odds[truth], "right") - 1
-    return float(np.average(precision[last_tied], weights=weights[truth]))
