@@ -18,22 +18,10 @@ from stableqda.errors import InputError
 from stableqda.estimation.columns import Columns
 from stableqda.estimation.scatter import regularize
 from stableqda.likelihoods import Likelihood
-from stableqda.posteriors import log_odds, log_posterior, posterior
 from stableqda.spec import Spec
 from stableqda.tuning.calibration import Calibration
 from stableqda.tuning.symmetrize import YeoJohnson
 from stableqda.validation import Names, as_table, check_finite
-
-__all__ = [
-    "Model",
-    "Terms",
-    "class_priors",
-    "known_model",
-    "log_odds",
-    "log_posterior",
-    "posterior",
-    "score_together",
-]
 
 
 class Terms(NamedTuple):

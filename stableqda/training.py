@@ -196,7 +196,7 @@ class TrainingSet:
 
     @memo
     def _best_estimator(self, spec: Spec) -> str:
-        """The least error on the training rows, cross-validated if they are few for their width."""
+        """The least loss on the training rows, cross-validated if they are few for their width."""
         judge = self.thinned(AUTO_ROWS)
         if spec.alpha == "fit":
             spec = replace(spec, alpha=self._alphas(spec.alpha, spec.likelihood)[0])

@@ -11,8 +11,9 @@ from contourpy import ContourGenerator, FillType, LineType, SerialContourGenerat
 
 from stableqda.arrays import Floats, Ints
 from stableqda.memo import memo
-from stableqda.model import Model, posterior
+from stableqda.model import Model
 from stableqda.plane.viewport import Viewport
+from stableqda.posteriors import posterior
 
 SIDE = 76
 # The grid overhangs the square, so that the edges of its polygons fall outside the picture.

@@ -11,7 +11,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from stableqda import LDA, QDA, RegularizedQDA, StableQDA
 from stableqda.bundled import BUNDLED, load_bundled
-from stableqda.model import known_model, posterior, score_together
+from stableqda.model import known_model, score_together
+from stableqda.posteriors import posterior
 from stableqda.spec import Spec
 from stableqda.training import TrainingSet
 

@@ -7,9 +7,10 @@ import numpy as np
 from stableqda.arrays import Floats
 from stableqda.dashboard.live import Scene
 from stableqda.likelihoods import Likelihood
-from stableqda.model import Model, posterior
+from stableqda.model import Model
 from stableqda.plane.refits import Refits
 from stableqda.plane.scenario import Scenario
+from stableqda.posteriors import posterior
 from stableqda.tails import recall_counts
 
 A, B, C = range(3)

@@ -11,8 +11,8 @@ from stableqda.dashboard.palette import (
     MODEL_DASHES,
     MODEL_NAMES,
 )
-from stableqda.model import posterior
 from stableqda.plane.trial import FOLDS
+from stableqda.posteriors import posterior
 
 
 def card(scene: Scene, key: str) -> dict[str, Any]:

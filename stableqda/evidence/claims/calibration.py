@@ -11,7 +11,7 @@ from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, METHODS, RULE, sc
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, interval, intervals, with_interval
 from stableqda.evidence.verdicts import Check, Verdict, holds_if
-from stableqda.model import posterior
+from stableqda.posteriors import posterior
 
 BINS = 10
 SLACK = 2.0  # points of calibration error, beyond what sampling gives the true probabilities
