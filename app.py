@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from stableqda.dashboard.live.routes import ROUTES
-from stableqda.dashboard.server import lifespan
-from stableqda.dashboard.shell import main
+from stableqda.hosts.streamlit.live.routes import ROUTES
+from stableqda.hosts.streamlit.server import lifespan
+from stableqda.hosts.streamlit.shell import main
 
 # Streamlit looks for this very call in the source of the file that it is given.
 app = st.App(main, routes=ROUTES, lifespan=lifespan)

@@ -21,10 +21,10 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks.timing import print_table
 from stableqda import DiscriminantCV, StableQDA, read_table, sample_stable
-from stableqda.arrays import Floats, Ints
 from stableqda.bundled import BUNDLED, load_bundled
-from stableqda.model import known_model
-from stableqda.spec import Spec
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.model import known_model
+from stableqda.core.spec import Spec
 from stableqda.tables.dataset import Dataset, prepare, suggest
 
 SEEDS = 10

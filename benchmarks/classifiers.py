@@ -10,7 +10,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from benchmarks.timing import best_times, print_table
 from stableqda import LDA, QDA, StableQDA
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
 
 SHAPES = [
     (500, 2, 2), (500, 10, 3), (2000, 30, 10), (2000, 200, 2), (10_000, 5, 5), (10_000, 100, 3),

@@ -18,8 +18,8 @@ from benchmarks.live_view import baseline_ms
 from benchmarks.timing import print_table
 from benchmarks.visitor import Visitor
 from benchmarks.your_data import write_file
-from stableqda.dashboard.live import Settings, from_link
-from stableqda.spec import ESTIMATORS, LIKELIHOODS
+from stableqda.core.spec import ESTIMATORS, LIKELIHOODS
+from stableqda.live import Settings, from_link
 
 SECRET = "confidential"
 PAUSE = 2.0

@@ -15,8 +15,8 @@ from sklearn.model_selection import GridSearchCV
 
 from benchmarks.timing import best_times, print_table
 from stableqda import QDA, DiscriminantCV, StableQDA, sample_stable, stable_logpdf
-from stableqda.arrays import Floats, Ints
-from stableqda.stable_density import stable_density
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.laws.stable_density import stable_density
 
 MASS_SCRIPT = """
 table <- matrix(readBin(commandArgs(TRUE)[1], "double", 1e8), ncol = 31, byrow = TRUE)

@@ -19,16 +19,16 @@ from sklearn.datasets import load_digits
 from stableqda.analysis.diagnosis import LIGHT
 from stableqda.analysis.entries import LOGISTIC
 from stableqda.analysis.logistic import Logistic
+from stableqda.core.estimation.tail_index import tail_index
+from stableqda.core.model import score_together
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
 from stableqda.evidence.claims.real_data import STAND_IN
 from stableqda.evidence.experiment import tidy
 from stableqda.evidence.methods import METHODS, STANDARD, error_rows
 from stableqda.evidence.report import markdown_table, verdict_report
 from stableqda.evidence.summary import by_method, intervals
 from stableqda.evidence.verdicts import Check, Verdict, check_cases, holds_if
-from stableqda.model import score_together
-from stableqda.spec import Spec
-from stableqda.tail_index import tail_index
-from stableqda.training import TrainingSet
 
 NETWORK = "facebook/dinov2-small"
 SIDE = 224

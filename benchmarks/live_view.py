@@ -15,9 +15,9 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import Server, chromium, streamlit_server
-from stableqda.dashboard.live import Settings, to_link
-from stableqda.dashboard.live.settings import STARTING_CLASSES
-from stableqda.spec import ESTIMATORS
+from stableqda.core.spec import ESTIMATORS
+from stableqda.live import Settings, to_link
+from stableqda.live.settings import STARTING_CLASSES
 
 BASELINE = Path(__file__).with_name("baseline_app.py")
 SLIDER = "Tail index of the data"

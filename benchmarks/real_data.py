@@ -14,11 +14,11 @@ import pandas as pd
 from stableqda.analysis import Entry, Plan
 from stableqda.analysis.entries import RECOMMENDED
 from stableqda.analysis.measures import METRICS
+from stableqda.core.spec import Spec
 from stableqda.errors import InputError
 from stableqda.evidence.claims import real_data
 from stableqda.evidence.experiment import Trial, run_trials
 from stableqda.evidence.report import markdown_table, verdict_report
-from stableqda.spec import Spec
 from stableqda.tables import read_table
 from stableqda.tables.dataset import prepare, suggest
 

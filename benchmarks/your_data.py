@@ -23,7 +23,7 @@ from benchmarks.timing import print_table, seconds
 from stableqda import sample_stable
 from stableqda.analysis import Settings, Study
 from stableqda.analysis.alerts import AlertRule, count_alerts
-from stableqda.blocks import serial_blas
+from stableqda.core.blocks import serial_blas
 from stableqda.tables import read_table
 from stableqda.tables.dataset import suggest
 

@@ -1,3 +1,3 @@
-from stableqda.dashboard.evidence.page import show
+from stableqda.hosts.streamlit.evidence.page import show
 
 show()

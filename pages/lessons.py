@@ -1,3 +1,3 @@
-from stableqda.dashboard.lessons.page import show
+from stableqda.hosts.streamlit.lessons.page import show
 
 show()

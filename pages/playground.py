@@ -1,3 +1,3 @@
-from stableqda.dashboard.playground.page import show
+from stableqda.hosts.streamlit.playground.page import show
 
 show()

@@ -1,3 +1,3 @@
-from stableqda.dashboard.your_data.page import show
+from stableqda.hosts.streamlit.your_data.page import show
 
 show()

@@ -5,14 +5,14 @@ from typing import Any
 
 # Loaded on first use: scikit-learn takes a second to import, and the Playground needs none of it.
 _MODULES = {
-    "LDA": "classifiers",
-    "QDA": "classifiers",
-    "RegularizedQDA": "classifiers",
-    "StableQDA": "classifiers",
-    "DiscriminantCV": "selection",
-    "sample_stable": "sampling",
-    "stable_logpdf": "sampling",
-    "tail_recall": "tails",
+    "LDA": "classifiers.discriminants",
+    "QDA": "classifiers.discriminants",
+    "RegularizedQDA": "classifiers.discriminants",
+    "StableQDA": "classifiers.discriminants",
+    "DiscriminantCV": "classifiers.selection",
+    "sample_stable": "core.laws.sampling",
+    "stable_logpdf": "core.laws.sampling",
+    "tail_recall": "core.metrics.tails",
     "diagnose": "analysis.diagnosis",
     "read_table": "tables",
 }

@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command == "diagnose":
             _diagnose(options)
         else:
-            from stableqda.dashboard.server import serve  # Streamlit is slow to import
+            from stableqda.hosts.streamlit.server import serve
 
             serve(options.host, options.port)
     except InputError as error:

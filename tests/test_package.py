@@ -17,11 +17,12 @@ def test_the_core_imports_no_user_interface():
     core = [
         ".".join(path.relative_to(ROOT).with_suffix("").parts)
         for path in PACKAGE.rglob("*.py")
-        if "dashboard" not in path.relative_to(PACKAGE).parts and not path.stem.startswith("__")
+        if not {"hosts", "charts"} & set(path.relative_to(PACKAGE).parts)
+        and not path.stem.startswith("__")
     ]
     program = f"import sys, {', '.join(core)}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
-    assert "stableqda.selection" in loaded
+    assert "stableqda.classifiers.selection" in loaded
     assert not {"streamlit", "plotly"} & set(loaded)
 
 

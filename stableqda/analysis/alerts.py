@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logit
 
-from stableqda.arrays import Bools, Floats
+from stableqda.core.arrays import Bools, Floats
 
 
 class AlertRule(NamedTuple):

@@ -8,7 +8,7 @@ from stableqda.analysis.display import gap_text
 from stableqda.analysis.exports import Contender
 from stableqda.analysis.intervals import paired_interval
 from stableqda.analysis.measures import METRICS
-from stableqda.spec import Spec
+from stableqda.core.spec import Spec
 from stableqda.tables.phrases import named
 
 WHAT_IF = "What if"

@@ -9,11 +9,11 @@ from stableqda.analysis.entries import Recipe
 from stableqda.analysis.fitting import Fitted, Trainer, score_all
 from stableqda.analysis.labelled import Labelled
 from stableqda.analysis.plan import Folds, Plan
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.memo import memo
+from stableqda.core.model import Model
+from stableqda.core.spec import Spec
 from stableqda.errors import InputError
-from stableqda.memo import memo
-from stableqda.model import Model
-from stableqda.spec import Spec
 
 VALUES_AT_ONCE = 400_000
 

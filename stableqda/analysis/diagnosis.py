@@ -9,11 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import chdtri
 
 from stableqda.analysis.labelled import Labelled
-from stableqda.arrays import Floats, Ints
-from stableqda.blocks import serial_blas
-from stableqda.rule import RULE_ALPHA_LIMITS, RULE_RATIO_EDGES, RuleReading, read_rule
-from stableqda.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
-from stableqda.training import TrainingSet
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.blocks import serial_blas
+from stableqda.core.estimation.rule import (
+    RULE_ALPHA_LIMITS,
+    RULE_RATIO_EDGES,
+    RuleReading,
+    read_rule,
+)
+from stableqda.core.estimation.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
+from stableqda.core.training import TrainingSet
 
 HEAVY, LIGHT = 1.5, 1.8  # the poster's names for the tail index
 SKEWED = 0.3

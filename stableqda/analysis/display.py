@@ -9,7 +9,7 @@ from stableqda.analysis.intervals import Difference
 from stableqda.analysis.measures import METRICS, Metric
 from stableqda.analysis.study import Study
 from stableqda.analysis.verdict import Verdict
-from stableqda.rule import RULE_ALPHA_LIMITS
+from stableqda.core.estimation.rule import RULE_ALPHA_LIMITS
 from stableqda.tables.phrases import counted, quoted
 
 NOT_ESTIMABLE = "not estimable"

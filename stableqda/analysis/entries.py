@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from stableqda.spec import Spec
+from stableqda.core.spec import Spec
 
 RECOMMENDED = "Recommended"
 LOGISTIC = "Logistic regression"

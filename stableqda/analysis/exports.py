@@ -9,10 +9,10 @@ from scipy.special import expit
 from stableqda.analysis.comparison import Comparison
 from stableqda.analysis.fitting import Trainer
 from stableqda.analysis.study import Study
-from stableqda.arrays import Ints
-from stableqda.blocks import serial_blas
+from stableqda.core.arrays import Ints
+from stableqda.core.blocks import serial_blas
+from stableqda.core.posteriors import log_odds, posterior
 from stableqda.errors import InputError
-from stableqda.posteriors import log_odds, posterior
 from stableqda.tables import Table
 from stableqda.tables.dataset import feature_matrix
 from stableqda.tables.phrases import named

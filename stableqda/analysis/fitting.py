@@ -9,11 +9,11 @@ from stableqda.analysis.entries import Aim, Recipe
 from stableqda.analysis.labelled import Labelled, column_medians, fill_gaps
 from stableqda.analysis.logistic import Logistic
 from stableqda.analysis.plan import Plan
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.model import Model, score_together
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
-from stableqda.model import Model, score_together
-from stableqda.spec import Spec
-from stableqda.training import TrainingSet
 
 Fitted = Model | Logistic
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
 
 LEVEL = 0.95
 MOST_GROUPS = 2000

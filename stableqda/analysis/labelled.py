@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from stableqda.arrays import Bools, Floats, Ints
+from stableqda.core.arrays import Bools, Floats, Ints
+from stableqda.core.memo import memo
+from stableqda.core.metrics.tails import remoteness
+from stableqda.core.validation import Names, as_table, check_finite, encode_labels
 from stableqda.errors import InputError
-from stableqda.memo import memo
 from stableqda.tables.phrases import named
-from stableqda.tails import remoteness
-from stableqda.validation import Names, as_table, check_finite, encode_labels
 
 
 class Labelled:

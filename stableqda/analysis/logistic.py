@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from stableqda.arrays import Floats
-from stableqda.blocks import block_slices
+from stableqda.core.arrays import Floats
+from stableqda.core.blocks import block_slices
+from stableqda.core.holdout.folds import thin
+from stableqda.core.validation import encode_labels
 from stableqda.errors import InputError
-from stableqda.tuning.folds import thin
-from stableqda.validation import encode_labels
 
 MOST_ITERATIONS = 3000
 MOST_NEWTON_WEIGHTS, MOST_NEWTON_CLASSES = 600, 12

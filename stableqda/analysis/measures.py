@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from stableqda.analysis.intervals import Measure, mean_measure, row_groups
-from stableqda.analysis.metrics import confusion, pr_auc_influence
-from stableqda.arrays import Floats, Ints
-from stableqda.memo import memo
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.memo import memo
+from stableqda.core.metrics.ranking import confusion, pr_auc_influence
 
 RARE = 0.1
 # Each class's rows by distance from its centre: the share that lies beyond each band's start.

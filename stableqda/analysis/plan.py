@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from stableqda.analysis.labelled import Labelled
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.holdout.folds import FEWEST_TO_FIT, stratified_splits
+from stableqda.core.spec import check_range
 from stableqda.errors import InputError
-from stableqda.spec import check_range
 from stableqda.tables.phrases import named
-from stableqda.tuning.folds import FEWEST_TO_FIT, stratified_splits
 
 FOLD_RANGE = (2, 20)
 

@@ -5,12 +5,12 @@ from itertools import combinations
 import numpy as np
 
 from stableqda.analysis.labelled import Labelled
-from stableqda.arrays import Floats
-from stableqda.blocks import serial_blas
+from stableqda.core.arrays import Floats
+from stableqda.core.blocks import serial_blas
+from stableqda.core.holdout.folds import thin
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
-from stableqda.spec import Spec
-from stableqda.training import TrainingSet
-from stableqda.tuning.folds import thin
 
 SAMPLE_ROWS = 3000
 SHORTLIST = 8

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import TimeSeriesSplit
 
-from stableqda.analysis.metrics import pr_auc, row_losses
 from stableqda.analysis.plan import Plan
-from stableqda.arrays import Floats, Ints
-from stableqda.model import Model
-from stableqda.posteriors import log_odds
-from stableqda.selection import DiscriminantCV
-from stableqda.training import INNER_FOLDS
-from stableqda.tuning.criteria import loss
+from stableqda.classifiers.selection import DiscriminantCV
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.metrics.ranking import pr_auc, row_losses
+from stableqda.core.model import Model
+from stableqda.core.posteriors import log_odds
+from stableqda.core.training import INNER_FOLDS
+from stableqda.core.tuning.criteria import loss
 
 FEWEST_TO_RANK = 10  # rows of the class of interest; with fewer, PR-AUC is mostly luck
 TIE_BREAK = 0.01  # of the usual criterion, since rankings and recalls often tie

@@ -45,7 +45,7 @@ def reproducing_script(
             f"path = sys.argv[1] if len(sys.argv) > 1 else {file_name!r}\n"
             f"table = read_table(path{options})"
         )
-    imports += ["from stableqda.spec import Spec"] * bool(what_if)
+    imports += ["from stableqda.core.spec import Spec"] * bool(what_if)
     script = _HEAD.format(imports="\n".join(imports), source=source, settings=_code(study.settings))
     if what_if:
         (entry,) = what_if.entries.values()

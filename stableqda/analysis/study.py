@@ -12,7 +12,7 @@ from stableqda.analysis.diagnosis import Diagnosis, diagnose_rows
 from stableqda.analysis.entries import Entry, standard_entries
 from stableqda.analysis.labelled import Labelled
 from stableqda.analysis.plan import Plan
-from stableqda.arrays import Ints
+from stableqda.core.arrays import Ints
 from stableqda.errors import InputError
 from stableqda.tables import Table
 from stableqda.tables.dataset import Dataset, prepare

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from joblib import Parallel, delayed
 
-from stableqda.blocks import serial_blas
+from stableqda.core.blocks import serial_blas
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.verdicts import Verdict
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import toeplitz
 
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.laws.sampling import sample_stable
 from stableqda.evidence.settings import Settings
-from stableqda.sampling import sample_stable
 
 TEST_ROWS = 2500  # of each class
 _TRAINING, _TEST, _OUTLIERS = range(3)

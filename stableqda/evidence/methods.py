@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.model import known_model, score_together
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
 from stableqda.evidence.generator import held_out_sample, parameters, training_sample
 from stableqda.evidence.settings import Settings
-from stableqda.model import known_model, score_together
-from stableqda.spec import Spec
-from stableqda.training import TrainingSet
 
 GAUSSIAN = "Gaussian QDA"
 STANDARD = "Stable-QDA, standard"

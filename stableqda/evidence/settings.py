@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from stableqda.core.spec import check_range
 from stableqda.errors import InputError
-from stableqda.spec import check_range
 
 
 @dataclass(frozen=True)

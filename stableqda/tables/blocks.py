@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from stableqda.arrays import Ints
+from stableqda.core.arrays import Ints
 from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.decimal_mark import DecimalMark, column_mark, guess_decimal_mark

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
 from stableqda.errors import InputError
 from stableqda.tables.cells import MISSING, NO_LABEL, PLAIN
 from stableqda.tables.leaks import class_samples, leak_reason

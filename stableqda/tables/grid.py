@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from stableqda.arrays import Ints
+from stableqda.core.arrays import Ints
 from stableqda.tables.decimal_mark import DecimalMark
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
 
 _ROWS_A_CLASS = 2_000
 _LEAST_ROWS = 20  # fewer rows fall apart by chance

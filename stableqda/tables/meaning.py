@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stableqda.arrays import Floats, Ints
+from stableqda.core.arrays import Floats, Ints
 from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.cells import BLANKS, is_number, is_word
@@ -19,12 +19,7 @@ from stableqda.tables.decimal_mark import DecimalMark, column_mark
 from stableqda.tables.grid import Grid
 from stableqda.tables.layout import NO_ROWS
 from stableqda.tables.names import unique_names
-from stableqda.tables.numerals import (
-    Numerals,
-    has_leading_zeros,
-    parse_numerals,
-    parse_plain,
-)
+from stableqda.tables.numerals import Numerals, has_leading_zeros, parse_numerals, parse_plain
 from stableqda.tables.phrases import counted, named, on_lines, quoted
 from stableqda.tables.raw_text import contains
 from stableqda.tables.table import Reading, Table

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stableqda.arrays import Bools, Floats
+from stableqda.core.arrays import Bools, Floats
 from stableqda.tables.cells import MINUS, MISSING, MONEY_ZERO, PLAIN, SPELLING, UNIT
 from stableqda.tables.decimal_mark import OTHER_MARK, DecimalMark, clear_winner, count_votes
 from stableqda.tables.limits import MAX_CLASSES

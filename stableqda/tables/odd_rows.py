@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stableqda.arrays import Bools, Ints
+from stableqda.core.arrays import Bools, Ints
 from stableqda.errors import InputError
 from stableqda.tables.blocks import Body
 from stableqda.tables.cells import (

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from stableqda.arrays import Floats
+from stableqda.core.arrays import Floats
 from stableqda.tables.cells import is_number, is_word
 from stableqda.tables.names import ROW_NAMES, words_of
 from stableqda.tables.phrases import quoted

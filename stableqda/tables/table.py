@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stableqda.arrays import Floats
+from stableqda.core.arrays import Floats
 from stableqda.errors import InputError
 from stableqda.tables.cells import tidy
 from stableqda.tables.limits import MAX_CLASSES

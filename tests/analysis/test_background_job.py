@@ -7,8 +7,8 @@ import weakref
 import pytest
 
 from stableqda.analysis import Study
-from stableqda.dashboard.your_data.job import LARGE_VALUES, Job
 from stableqda.errors import InputError
+from stableqda.hosts.streamlit.your_data.job import LARGE_VALUES, Job
 
 
 def until(condition):

@@ -55,6 +55,8 @@ def test_the_module_runs_as_a_command(tmp_path):
 
 def test_no_command_serves_the_dashboard(monkeypatch):
     calls = []
-    monkeypatch.setattr("stableqda.dashboard.server.serve", lambda *given: calls.append(given))
+    monkeypatch.setattr(
+        "stableqda.hosts.streamlit.server.serve", lambda *given: calls.append(given)
+    )
     assert main([]) == main(["--port", "9000", "--host", "localhost"]) == 0
     assert calls == [(None, None), ("localhost", 9000)]

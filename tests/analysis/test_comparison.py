@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from stableqda import DiscriminantCV, StableQDA, tail_recall
 from stableqda.analysis import Entry, Plan, Study, compare, diagnose, judge, standard_entries
 from stableqda.analysis.fitting import Trainer
+from stableqda.core.spec import ESTIMATORS, LIKELIHOODS, Spec
 from stableqda.errors import InputError
-from stableqda.spec import ESTIMATORS, LIKELIHOODS, Spec
 
 LDA, QDA = Entry("LDA", Spec(pooling=1.0)), Entry("QDA", Spec())
 QUICK = [entry for entry in standard_entries() if entry.stage == 0]

@@ -8,8 +8,8 @@ from stableqda.analysis import diagnose
 from stableqda.analysis.display import rule_table, tails_table
 from stableqda.analysis.labelled import Labelled
 from stableqda.analysis.projection import discriminant_projection, suggested_pair
+from stableqda.core.estimation.tail_index import tail_index, tail_index_interval
 from stableqda.errors import InputError
-from stableqda.tail_index import tail_index, tail_index_interval
 
 
 @pytest.mark.parametrize("alpha", [1.1, 1.6, 2.0])

@@ -15,11 +15,11 @@ from sklearn.pipeline import make_pipeline
 from stableqda.analysis import Entry, Plan, Settings, Study
 from stableqda.analysis.exports import Contender, Disagreement, held_out_scores, predict_table
 from stableqda.analysis.script import reproducing_script
-from stableqda.dashboard.your_data.report import html_report
+from stableqda.core.spec import Spec
 from stableqda.errors import InputError
-from stableqda.spec import Spec
-from stableqda.spreadsheet import to_csv
+from stableqda.hosts.streamlit.your_data.report import html_report
 from stableqda.tables import read_table
+from stableqda.tables.spreadsheet import to_csv
 
 
 def test_held_out_scores_give_the_tables_figures(study):

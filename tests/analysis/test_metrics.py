@@ -11,7 +11,7 @@ from stableqda.analysis.intervals import (
     row_groups,
     simultaneous_critical,
 )
-from stableqda.analysis.metrics import pr_auc_influence, ranking_curve, reliability
+from stableqda.core.metrics.ranking import pr_auc_influence, ranking_curve, reliability
 
 
 def ranked(seed, n=300):

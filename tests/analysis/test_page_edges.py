@@ -3,16 +3,16 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from stableqda.dashboard.table_source import LoadedTable
-from stableqda.dashboard.your_data import page
-from stableqda.dashboard.your_data.session import STATE
+from stableqda.hosts.streamlit.table_source import LoadedTable
+from stableqda.hosts.streamlit.your_data import page
+from stableqda.hosts.streamlit.your_data.session import STATE
 from stableqda.tables import read_table
 
 
 def opened(monkeypatch, lines):
     loaded = LoadedTable("t.csv", read_table("\n".join(lines).encode()), "digest")
     monkeypatch.setattr(page, "choose_table", lambda *_, **__: loaded)
-    source = "from stableqda.dashboard.your_data.page import show; show()"
+    source = "from stableqda.hosts.streamlit.your_data.page import show; show()"
     app = AppTest.from_string(source, default_timeout=120).run()
     if STATE in app.session_state:
         assert app.session_state[STATE].job.wait(120)

@@ -9,9 +9,9 @@ from sklearn import metrics as sk
 
 from stableqda import DiscriminantCV, StableQDA
 from stableqda.analysis import Aim, Plan, Study, recommended
-from stableqda.analysis.metrics import pr_auc
-from stableqda.posteriors import log_odds
-from stableqda.selection import CANDIDATES
+from stableqda.classifiers.selection import CANDIDATES
+from stableqda.core.metrics.ranking import pr_auc
+from stableqda.core.posteriors import log_odds
 
 
 def test_each_merit_is_scikit_learns():
@@ -42,7 +42,7 @@ def test_the_choice_is_the_best_by_the_measure_for_the_class_of_interest(classes
 
 
 def test_a_choice_made_on_a_sample_is_fitted_on_every_row(classes, monkeypatch):
-    monkeypatch.setattr("stableqda.selection.CROSS_VALIDATED_ROWS", 100)
+    monkeypatch.setattr("stableqda.classifiers.selection.CROSS_VALIDATED_ROWS", 100)
     X, y = classes((540, 60), 2)
     model = recommended.recommend(X, y, Plan(), "log_loss", 1)
     reference = StableQDA(**asdict(model.spec)).fit(X, y)

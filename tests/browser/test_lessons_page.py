@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.lessons import STEPS, wait_for_step
-from stableqda.dashboard.lessons.own import from_file
-from stableqda.dashboard.live import from_link
+from stableqda.lessons.own import from_file
+from stableqda.live import from_link
 
 expect.set_options(timeout=30_000)
 FROZEN = Path(__file__).parents[1] / "lessons" / "lesson_version_1.json"

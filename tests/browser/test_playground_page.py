@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import APP, streamlit_server
 from benchmarks.live_view import LIVE_PICTURE, SLIDER, frame_count
-from stableqda.dashboard.live import Settings, build_scene, from_link, to_link
-from stableqda.plane.scenario import ClassShape
+from stableqda.live import Settings, build_scene, from_link, to_link
+from stableqda.live.plane.scenario import ClassShape
 
 expect.set_options(timeout=30_000)
 SMALL = Settings(tail=2, classes=(ClassShape(5, -3, 0, 1, 2, 0), ClassShape(5, 3, 0)))

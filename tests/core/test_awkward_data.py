@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from sklearn.base import clone
 
 from stableqda import LDA, QDA, RegularizedQDA, StableQDA
+from stableqda.core.spec import ESTIMATORS, LIKELIHOODS
 from stableqda.errors import InputError
-from stableqda.spec import ESTIMATORS, LIKELIHOODS
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -6,13 +6,13 @@ from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
 from stableqda import QDA, StableQDA, sample_stable, stable_logpdf
-from stableqda.estimation.estimators import maximum_likelihood
-from stableqda.likelihoods import Likelihood
-from stableqda.model import known_model
-from stableqda.rule import read_rule
-from stableqda.spec import Spec
-from stableqda.tail_index import tail_index, tail_index_interval
-from stableqda.training import TrainingSet
+from stableqda.core.estimation.estimators import maximum_likelihood
+from stableqda.core.estimation.rule import read_rule
+from stableqda.core.estimation.tail_index import tail_index, tail_index_interval
+from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.model import known_model
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
 
 
 def squared_distances(X, location, scatter):

@@ -11,10 +11,10 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from stableqda import LDA, QDA, RegularizedQDA, StableQDA
 from stableqda.bundled import BUNDLED, load_bundled
-from stableqda.model import known_model, score_together
-from stableqda.posteriors import posterior
-from stableqda.spec import Spec
-from stableqda.training import TrainingSet
+from stableqda.core.model import known_model, score_together
+from stableqda.core.posteriors import posterior
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])

@@ -9,7 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from stableqda import LDA, QDA, DiscriminantCV, RegularizedQDA, StableQDA, selection
+from stableqda import LDA, QDA, DiscriminantCV, RegularizedQDA, StableQDA
+from stableqda.classifiers import selection
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -9,13 +9,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, TimeSeriesSplit
 
-from stableqda import LDA, QDA, DiscriminantCV, StableQDA, selection
+from stableqda import LDA, QDA, DiscriminantCV, StableQDA
 from stableqda.bundled import load_bundled
+from stableqda.classifiers import selection
+from stableqda.core.holdout.folds import stratified_splits, thin
+from stableqda.core.tuning.calibration import Calibration
+from stableqda.core.tuning.matrix_scaling import matrix_scaled
+from stableqda.core.tuning.symmetrize import YeoJohnson
 from stableqda.errors import InputError
-from stableqda.tuning.calibration import Calibration
-from stableqda.tuning.folds import stratified_splits, thin
-from stableqda.tuning.matrix_scaling import matrix_scaled
-from stableqda.tuning.symmetrize import YeoJohnson
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
 from stableqda import sample_stable, stable_logpdf
+from stableqda.core.laws.likelihoods import Likelihood
 from stableqda.errors import InputError
-from stableqda.likelihoods import Likelihood
 
 SCATTER = np.array([[2.0, 0.6], [0.6, 1.0]])
 

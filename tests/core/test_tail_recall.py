@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from stableqda import tail_recall
+from stableqda.core.metrics.tails import tail_rows
 from stableqda.errors import InputError
-from stableqda.tails import tail_rows
 
 
 def test_counts_by_hand():

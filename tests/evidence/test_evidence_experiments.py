@@ -12,6 +12,7 @@ from sklearn.model_selection import cross_val_predict
 from benchmarks import image_features
 from benchmarks import real_data as folder_benchmark
 from stableqda.analysis import Plan
+from stableqda.core.holdout.folds import stratified_splits
 from stableqda.evidence import CLAIMS, Settings
 from stableqda.evidence.__main__ import main
 from stableqda.evidence.claims import calibration, consistency, real_data
@@ -20,7 +21,6 @@ from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, STANDARD
 from stableqda.evidence.settings import OPTIONS, RANGES
 from stableqda.evidence.verdicts import HOLDS, NOT_REPRODUCED
 from stableqda.tables.dataset import Dataset
-from stableqda.tuning.folds import stratified_splits
 
 
 def by_name(rows, column):

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from stableqda.dashboard.evidence import worker
-from stableqda.dashboard.evidence.links import read_link, write_link
-from stableqda.dashboard.evidence.views import VIEWS
+from stableqda.charts.evidence.views import VIEWS
 from stableqda.evidence import CLAIMS, Settings
 from stableqda.evidence.claims import winners
 from stableqda.evidence.experiment import seed_rounds, tidy
+from stableqda.evidence.links import read_link, write_link
+from stableqda.hosts.streamlit.evidence import worker
 
 # Links that people have kept. Never edit these.
 VERSION_1_KEYS = [

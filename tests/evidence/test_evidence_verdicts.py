@@ -8,6 +8,7 @@ from scipy.stats import ttest_1samp
 
 from stableqda.analysis.entries import LOGISTIC
 from stableqda.analysis.intervals import Difference
+from stableqda.core.estimation.rule import read_rule
 from stableqda.evidence import CLAIMS
 from stableqda.evidence.claims import (
     calibration,
@@ -28,7 +29,6 @@ from stableqda.evidence.verdicts import (
     check_cases,
     size_outcome,
 )
-from stableqda.rule import read_rule
 
 BOTH_WAYS = pytest.mark.parametrize(("true", "outcome"), [(True, HOLDS), (False, NOT_REPRODUCED)])
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stableqda.dashboard.lessons.course import COURSE
-from stableqda.dashboard.lessons.page import find_step
-from stableqda.dashboard.lessons.state import LessonState, lesson_payload, step_key
-from stableqda.dashboard.lessons.step import MOST_CONTROLS
-from stableqda.dashboard.live import Layout, from_link, to_link
-from stableqda.dashboard.live.view import described
+from stableqda.hosts.streamlit.lessons.page import find_step
+from stableqda.hosts.streamlit.live.view import Layout, described
+from stableqda.lessons.course import COURSE
+from stableqda.lessons.state import LessonState, lesson_payload, step_key
+from stableqda.lessons.step import MOST_CONTROLS
+from stableqda.live import from_link, to_link
 
 STEPS = {step_key(lesson, step): step for lesson in COURSE for step in lesson.steps}
 CLAIMS = {f"{key}: {c.says}": (step, c) for key, step in STEPS.items() for c in step.claims}

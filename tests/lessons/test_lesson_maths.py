@@ -4,12 +4,12 @@ import pytest
 from scipy.stats import levy_stable, multivariate_normal, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
-from stableqda.model import known_model
-from stableqda.plane import sums
-from stableqda.plane.conics import gaussian_log_odds
-from stableqda.plane.refits import SAMPLES, Refits
-from stableqda.plane.scenario import ClassShape, Scenario
-from stableqda.spec import Spec
+from stableqda.core.model import known_model
+from stableqda.core.spec import Spec
+from stableqda.live.plane import sums
+from stableqda.live.plane.conics import gaussian_log_odds
+from stableqda.live.plane.refits import SAMPLES, Refits
+from stableqda.live.plane.scenario import ClassShape, Scenario
 
 
 @pytest.mark.parametrize("seed", range(10))

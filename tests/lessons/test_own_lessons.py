@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stableqda.dashboard.lessons import own
-from stableqda.dashboard.lessons.own import OwnLesson, OwnStep, from_file, to_file
-from stableqda.dashboard.lessons.state import lesson_payload
-from stableqda.dashboard.live import Settings, to_link
-from stableqda.dashboard.playground.presets import PRESETS
 from stableqda.errors import InputError
-from stableqda.plane.scenario import ClassShape
+from stableqda.lessons import own
+from stableqda.lessons.own import OwnLesson, OwnStep, from_file, to_file
+from stableqda.lessons.state import lesson_payload
+from stableqda.live import Settings, to_link
+from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.presets import PRESETS
 
 FROZEN = Path(__file__).with_name("lesson_version_1.json").read_bytes()
 PIECES = [

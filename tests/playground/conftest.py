@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from stableqda.dashboard.live import LiveState, Settings
-from stableqda.dashboard.live.controls import CONTROLS, Choice, Several, Slider
-from stableqda.dashboard.live.edits import with_value
+from stableqda.live import LiveState, Settings
+from stableqda.live.controls import CONTROLS, Choice, Several, Slider
+from stableqda.live.edits import with_value
 
 
 def _values(control):

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from stableqda.dashboard.live import Settings, build_scene
-from stableqda.dashboard.live.edits import HANDLE_RADIUS, edited, with_value
 from stableqda.errors import InputError
-from stableqda.plane.scenario import ClassShape
+from stableqda.live import Settings, build_scene
+from stableqda.live.edits import HANDLE_RADIUS, edited, with_value
+from stableqda.live.plane.scenario import ClassShape
 
 START = Settings(classes=(ClassShape(20, -2, 0, 1, 4, 0), ClassShape(30, 2, 0)), tail=2)
 VIEWPORT = build_scene(START).viewport

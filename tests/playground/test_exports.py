@@ -7,17 +7,17 @@ import pandas as pd
 import pytest
 
 from stableqda.bundled import BUNDLED, load_bundled
-from stableqda.dashboard.live import Settings, build_scene
-from stableqda.dashboard.live.cards import card
-from stableqda.dashboard.playground.downloads import data_csv
-from stableqda.dashboard.playground.figure import scene_figure
-from stableqda.dashboard.playground.presets import PRESETS
-from stableqda.dashboard.playground.script import script_text
-from stableqda.dashboard.playground.source import Columns
-from stableqda.dashboard.table_source import LoadedTable
-from stableqda.dashboard.text import markdown_text, plotly_text
-from stableqda.plane.scenario import ClassShape
-from stableqda.plane.trial import TableTrial
+from stableqda.charts.scene import scene_figure
+from stableqda.charts.text import markdown_text, plotly_text
+from stableqda.hosts.streamlit.playground.downloads import data_csv
+from stableqda.hosts.streamlit.playground.source import Columns
+from stableqda.hosts.streamlit.table_source import LoadedTable
+from stableqda.live import Settings, build_scene
+from stableqda.live.cards import card
+from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.trial import TableTrial
+from stableqda.live.presets import PRESETS
+from stableqda.live.script import script_text
 from stableqda.tables import read_table
 from stableqda.tables.dataset import prepare, suggest
 

@@ -3,9 +3,9 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from stableqda.dashboard.live import Settings, build_scene, from_link, salvage_link, to_link
 from stableqda.errors import InputError
-from stableqda.plane.scenario import ClassShape
+from stableqda.live import Settings, build_scene, from_link, salvage_link, to_link
+from stableqda.live.plane.scenario import ClassShape
 
 # Written by the first release. It must open like this in every later one.
 VERSION_1 = (

@@ -9,15 +9,15 @@ import pytest
 from scipy.stats import kstest, levy_stable, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
-from stableqda.dashboard.live import Line, Settings, build_scene, from_link
-from stableqda.dashboard.live.notes import explain
-from stableqda.dashboard.live.picture import compose
-from stableqda.dashboard.live.state import find_state
-from stableqda.dashboard.live.wire import frame_payload
-from stableqda.dashboard.playground.presets import PRESETS
-from stableqda.plane.boundaries import ellipses
-from stableqda.plane.scenario import ClassShape, Scenario
-from stableqda.plane.trial import TableTrial
+from stableqda.live import Line, Settings, build_scene, from_link
+from stableqda.live.notes import explain
+from stableqda.live.picture import compose
+from stableqda.live.plane.boundaries import ellipses
+from stableqda.live.plane.scenario import ClassShape, Scenario
+from stableqda.live.plane.trial import TableTrial
+from stableqda.live.presets import PRESETS
+from stableqda.live.state import find_state
+from stableqda.live.wire import frame_payload
 
 TWINS = (ClassShape(500, -1, 0), ClassShape(500, 1, 0))
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

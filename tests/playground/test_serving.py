@@ -11,8 +11,8 @@ from starlette.formparsers import MultiPartParser
 
 from benchmarks.browser import APP, streamlit_server
 from benchmarks.visitor import Visitor
-from stableqda.dashboard.live import from_link
-from stableqda.dashboard.server import lifespan, send_without_delay, serve
+from stableqda.hosts.streamlit.server import lifespan, send_without_delay, serve
+from stableqda.live import from_link
 
 
 def test_the_command_starts_with_safe_defaults(monkeypatch):
@@ -33,7 +33,7 @@ def test_the_command_starts_with_safe_defaults(monkeypatch):
 
 
 def test_the_last_visitors_state_is_freed_on_an_idle_server(tmp_path):
-    hasty = "from stableqda.dashboard import housekeeping\nhousekeeping.EVERY_SECONDS = 0.2\n"
+    hasty = "from stableqda.hosts.streamlit import housekeeping\nhousekeeping.EVERY_SECONDS = 0.2\n"
     script = tmp_path / "app.py"
     script.write_text(f"import sys\nsys.path.append({str(APP.parent)!r})\n{hasty}{APP.read_text()}")
     options = ("--server.address=127.0.0.1", "--server.disconnectedSessionTTL=1")

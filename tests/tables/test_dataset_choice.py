@@ -9,9 +9,9 @@ import pytest
 
 from stableqda.bundled import BUNDLED, load_bundled
 from stableqda.errors import InputError
-from stableqda.spreadsheet import to_csv
 from stableqda.tables import read_table
 from stableqda.tables.dataset import prepare, suggest
+from stableqda.tables.spreadsheet import to_csv
 
 
 def table_of(**columns):

@@ -8,7 +8,7 @@ CLEAN = b"x,kind\n1.5,a\n2.5,b\n"
 def script():
     import streamlit as st
 
-    from stableqda.dashboard.table_source import choose_table
+    from stableqda.hosts.streamlit.table_source import choose_table
 
     if not st.session_state.get("on_another_page"):
         st.session_state.loaded = choose_table("iris")

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pandas as pd
 
-from stableqda.analysis.metrics import reliability, row_losses
+from stableqda.core.metrics.ranking import reliability, row_losses
+from stableqda.core.posteriors import posterior
 from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, METHODS, RULE, scores_on_sample
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, interval, intervals, with_interval
 from stableqda.evidence.verdicts import Check, Verdict, holds_if
-from stableqda.posteriors import posterior
 
 BINS = 10
 SLACK = 2.0  # points of calibration error, beyond what sampling gives the true probabilities

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from stableqda.core.spec import Spec
 from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import (
@@ -16,7 +17,6 @@ from stableqda.evidence.methods import (
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, interval, with_interval
 from stableqda.evidence.verdicts import TIE, Check, Verdict, holds_if
-from stableqda.spec import Spec
 
 SIZES = (50, 200, 1000, 5000, 25_000)
 TRUE_SURROGATE = "Stable-QDA, true parameters"

@@ -6,14 +6,7 @@ import pandas as pd
 
 from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
 from stableqda.evidence.generator import describe
-from stableqda.evidence.methods import (
-    EXACT,
-    GAUSSIAN,
-    METHODS,
-    RULE,
-    error_rows,
-    scores_on_sample,
-)
+from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, RULE, error_rows, scores_on_sample
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, interval, intervals, with_interval
 from stableqda.evidence.verdicts import Check, Verdict, check_cases, size_outcome

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from stableqda.core.spec import Spec
 from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import (
@@ -18,7 +19,6 @@ from stableqda.evidence.methods import (
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, intervals
 from stableqda.evidence.verdicts import Verdict, check_cases
-from stableqda.spec import Spec
 
 ALPHAS = (1.0, 1.2, 1.4, 1.5, 1.6, 1.7, 1.8)
 GAUSSIAN_ROBUST = "Gaussian, robust"

@@ -7,14 +7,14 @@ from stableqda.analysis.entries import LOGISTIC
 from stableqda.analysis.intervals import paired_interval
 from stableqda.analysis.measures import METRICS
 from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
 from stableqda.evidence.experiment import Claim, Trial
 from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, ROBUST, STANDARD
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.verdicts import Verdict, check_cases
-from stableqda.spec import Spec
 from stableqda.tables.dataset import Dataset, prepare, suggest
-from stableqda.training import TrainingSet
 
 FIELDS = ("finance", "networks", "astronomy")
 JUDGED_METRICS = ("error", "pr_auc", "tail_recall")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from stableqda.core.estimation.rule import read_rule
 from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import (
@@ -22,7 +23,6 @@ from stableqda.evidence.methods import (
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, intervals
 from stableqda.evidence.verdicts import TIE, Verdict, check_cases
-from stableqda.rule import read_rule
 
 ALPHAS = (1.0, 1.2, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2.0)
 # Inside each column of the poster's table, with a second ratio in the two outer ones.

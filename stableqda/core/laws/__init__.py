@@ -1,0 +1,1 @@
+"""The radial laws of a class, and draws from them."""

@@ -1,0 +1,22 @@
+"""From (n, K) scores to probabilities and odds, without overflow."""
+
+import numpy as np
+
+from stableqda.core.arrays import Floats
+
+
+def posterior(scores: Floats) -> Floats:
+    shares = scores - scores.max(axis=1, keepdims=True)
+    np.exp(shares, out=shares)
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares
+
+
+def log_posterior(scores: Floats) -> Floats:
+    gaps = scores - scores.max(axis=1, keepdims=True)
+    return gaps - np.log(np.exp(gaps).sum(axis=1, keepdims=True))
+
+
+def log_odds(scores: Floats, k: int) -> Floats:
+    """Class k against the rest. Unlike probabilities, these do not saturate and tie."""
+    return scores[:, k] - np.logaddexp.reduce(np.delete(scores, k, axis=1), axis=1)

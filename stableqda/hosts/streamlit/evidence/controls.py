@@ -1,0 +1,80 @@
+"""The controls of an experiment. Each writes to the address, and is read back from it."""
+
+from dataclasses import replace
+from math import ceil
+
+import streamlit as st
+
+from stableqda.charts.text import markdown_text
+from stableqda.evidence import Settings
+from stableqda.evidence.experiment import Claim
+from stableqda.evidence.links import write_link
+from stableqda.evidence.settings import OPTIONS, RANGES
+
+_LABELS = {
+    "alpha": "Tail index of the data",
+    "log10_ratio": "Determinant ratio, as a power of ten",
+    "features": "Features",
+    "rows": "Training rows a class",
+    "separation": "Distance between centres",
+    "correlation": "Correlation of neighbours",
+    "contamination": "Share contaminated",
+    "reach": "Reach of the outliers",
+    "outliers": "Kind of outliers",
+    "seeds": "Seeds",
+    "first_seed": "First seed",
+    "sets": "Data sets",
+}
+_FORMATS = {"log10_ratio": "%.1f", "contamination": "percent", "reach": "%.0f"}
+_OPTION_NAMES = {"fields": "Finance, networks and astronomy", "all": "All the bundled sets"}
+_COLUMNS, _MOST_ROWS = 4, 3
+
+
+def show_controls(claim: Claim, settings: Settings) -> None:
+    rows = ceil(len(claim.adjustable) / _COLUMNS)
+    for number, column in enumerate(st.columns(_COLUMNS, gap="medium")):
+        names = claim.adjustable[number * rows : (number + 1) * rows]
+        with column:
+            for name in names:
+                _control(claim, settings, name)
+            # Or another claim's spare controls would linger while this one is computed.
+            for _ in range(_MOST_ROWS - len(names)):
+                st.empty()
+    st.markdown(f":small[{markdown_text(claim.data(settings))}]")
+    stated = settings == claim.defaults
+    st.button(
+        "These are the stated settings" if stated else "Back to the stated settings",
+        icon=":material/restart_alt:",
+        disabled=stated,
+        on_click=lambda: st.query_params.from_dict(write_link(claim)),
+    )
+
+
+def _control(claim: Claim, settings: Settings, name: str) -> None:
+    key = f"evidence-{claim.key}-{name}"
+    st.session_state[key] = getattr(settings, name)
+
+    def changed() -> None:
+        # From all the controls, since several can change before one run.
+        values = {n: st.session_state[f"evidence-{claim.key}-{n}"] for n in claim.adjustable}
+        st.query_params.from_dict(write_link(claim, replace(settings, **values)))
+
+    if name in OPTIONS:
+        st.selectbox(_LABELS[name], OPTIONS[name], format_func=_option, key=key, on_change=changed)
+        return
+    low, high, step = RANGES[name]
+    unused = name == "reach" and settings.outliers == "mislabelled"
+    st.slider(
+        _LABELS[name] + " (mislabelled rows have none)" * unused,
+        low,
+        high,
+        step=step,
+        format=_FORMATS.get(name),
+        key=key,
+        on_change=changed,
+        disabled=unused,
+    )
+
+
+def _option(option: str) -> str:
+    return _OPTION_NAMES.get(option, option.capitalize())

@@ -1,0 +1,111 @@
+"""LDA: Vardeman's three Gaussian classes with one scatter."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from stableqda.lessons import overlays
+from stableqda.lessons import readings as read
+from stableqda.lessons.formulas import number, percent, signed
+from stableqda.lessons.readings import A, B, C
+from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
+from stableqda.live import Scene, Settings
+from stableqda.live.plane.conics import gaussian_log_odds
+from stableqda.live.plane.scenario import ClassShape
+
+_CLASSES = tuple(
+    ClassShape(200, x, y, 0.9, 1.7, 30) for x, y in ((-2.4, -1), (2.4, -1.2), (0, 1.8))
+)
+_SCENE = Settings(tail=2, classes=_CLASSES, models=("lda",), bayes=False)
+
+
+def _scores(scene: Scene) -> list[Row]:
+    priors, squares = read.model(scene, "lda").priors, read.squared_distances(scene, "lda")
+    return [
+        (f"{name}: log {prior:.2f} − ½ × {number(D)}", number(np.log(prior) - D / 2))
+        for name, prior, D in zip(scene.trial.names, priors, squares, strict=True)
+    ]
+
+
+def _shift(scene: Scene) -> list[Row]:
+    model = read.model(scene, "lda")
+    apart, rows = np.sqrt(model.distances(model.locations[:1])[0]), []
+    for k in (B, C):
+        own, other = model.priors[[A, k]]
+        working = f"to {'ABC'[k]}: log({own:.2f} ÷ {other:.2f}) ÷ {number(apart[k], 1)}"
+        rows.append((working, number(np.log(own / other) / max(apart[k], 1e-9))))
+    return rows
+
+
+def _log_odds(scene: Scene) -> list[Row]:
+    constant, (b, c), _ = gaussian_log_odds(read.model(scene, "lda"))
+    ((x, y),) = read.cross(scene)
+    return [
+        ("Fitted", f"{number(constant)} {signed(b)} x {signed(c)} y"),
+        (f"At x = {number(x, 1)}, y = {number(y, 1)}", number(constant + b * x + c * y)),
+        ("Chance of A there", percent(read.chances(scene, "lda")[A])),
+    ]
+
+
+def _slides_without_turning(look: Look) -> bool:
+    before, after = (gaussian_log_odds(read.model(s, "lda")) for s in (look(), look(prior_A=0.9)))
+    return np.allclose(before.linear, after.linear) and after.constant > before.constant
+
+
+LESSON = Lesson(
+    "lda",
+    "LDA",
+    (
+        Step(
+            "contours",
+            "One shape, straight lines",
+            "LDA assumes Gaussian classes that share one scatter, so their density contours are "
+            "copies of each other. With equal priors a row goes to the nearest centre, and the "
+            "boundaries are straight lines through the points where matching contours cross. Drag "
+            "a class’s letter and watch them follow.",
+            replace(_SCENE, probe=(0.6, -0.4)),
+            ("x:2", "y:2"),
+            Formula("score at the cross = log prior − ½ distance²", _scores),
+            (
+                Claim(
+                    "straight lines",
+                    lambda look: (
+                        gaussian_log_odds(read.model(look(x_C=3), "lda"), A, C).conic == "line"
+                    ),
+                ),
+            ),
+            lines=overlays.contours,
+        ),
+        Step(
+            "prior",
+            "A prior slides the line",
+            "The prior is how common a class is before you see the row. Raise A’s prior: its "
+            "boundaries slide away from it without turning. The dotted lines stay where equal "
+            "priors put them.",
+            replace(_SCENE, bayes=True),
+            ("prior:0",),
+            Formula("shift = log(prior ratio) ÷ distance between the centres", _shift),
+            (Claim("slide away from it without turning", _slides_without_turning),),
+            lines=overlays.contours,
+        ),
+        Step(
+            "log-odds",
+            "The log-odds are linear",
+            "Subtract B’s score from A’s and the squared terms cancel, because the scatter is "
+            "shared. What is left, the log-odds, is linear in x and y, and zero on the boundary. "
+            "Drag the cross over the line, then change the prior: only the constant moves.",
+            replace(
+                _SCENE,
+                classes=(
+                    ClassShape(200, -1.2, 0.4, 1.1, 1.7, 30),
+                    ClassShape(200, 1.2, -0.4, 1.1, 1.7, 30),
+                ),
+                fill="posterior",
+                probe=(0.5, 2.2),
+            ),
+            ("prior:0",),
+            Formula("log(chance of A ÷ chance of B) = a + b x + c y", _log_odds),
+            (Claim("only the constant moves", _slides_without_turning),),
+        ),
+    ),
+)

@@ -1,0 +1,113 @@
+"""When Stable-QDA loses: Gaussian data, a rare class, skew."""
+
+from dataclasses import replace
+
+from stableqda.lessons import readings as read
+from stableqda.lessons import real
+from stableqda.lessons.formulas import ACCURACY, GAP
+from stableqda.lessons.readings import B
+from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
+from stableqda.live import Scene, Settings
+from stableqda.live.palette import MODEL_NAMES
+from stableqda.live.plane.scenario import ClassShape
+
+_SCENE = Settings(
+    tail=2,
+    classes=(ClassShape(1000, -0.3, 0, 0.7), ClassShape(1000, 0.3, 0, 1.4)),
+    models=("qda", "stable"),
+)
+RARE = replace(_SCENE, classes=(ClassShape(1000, -1, 0, 1.0), ClassShape(20, 2.2, 0, 1.0)))
+_SKEWED = real.Plane("fLength", "fWidth")
+
+
+def _rare_recall(scene: Scene) -> list[Row]:
+    return [
+        (
+            "{}: {} ÷ {}".format(MODEL_NAMES[key], *read.found(scene, key, B)),
+            f"{read.recall(scene, key, B):.0%}",
+        )
+        for key in scene.shown
+    ]
+
+
+def _least_skew(look: Look) -> float:
+    tails = real.diagnosis().tails
+    return float(tails["skew"][tails.index.isin(look().trial.columns, level="feature")].min())
+
+
+LESSON = Lesson(
+    "when-it-loses",
+    "When Stable-QDA loses",
+    (
+        Step(
+            "gaussian-data",
+            "When the data are Gaussian",
+            "On Gaussian data QDA is the right model, and heavy tails are the wrong assumption. "
+            "The surrogate is not Gaussian at any tail index, so Stable-QDA misplaces the "
+            "boundary and loses. Choose “Exact stable” with a model tail index of 2 to get QDA’s "
+            "accuracy back.",
+            _SCENE,
+            ("likelihood", "model_tail", "tail"),
+            GAP,
+            (
+                Claim(
+                    "misplaces the boundary and loses",
+                    lambda look: read.lead(look(), "qda", "stable") > 0.5,
+                ),
+                Claim(
+                    "get QDA’s accuracy back",
+                    lambda look: (
+                        read.lead(look(likelihood="exact", model_tail=2), "qda", "stable") < 0.8
+                    ),
+                ),
+            ),
+            reach=(3.5, 3.5),
+        ),
+        Step(
+            "rare-class",
+            "When a class is rare",
+            "One row in fifty is a B, so the evidence must overcome odds of 50 to 1. Heavy tails "
+            "can explain any far row as a stray A, so Stable-QDA finds fewer of the Bs than QDA, "
+            "sometimes none. Accuracy hides this: always saying A scores 98%. Raise B’s prior to "
+            "find them.",
+            RARE,
+            ("prior:1", "likelihood"),
+            Formula("recall of B = Bs found ÷ held-out Bs", _rare_recall),
+            (
+                Claim(
+                    "finds fewer of the Bs",
+                    lambda look: read.recall(look(), "stable", B) < read.recall(look(), "qda", B),
+                ),
+                Claim(
+                    "Raise B’s prior to find them",
+                    lambda look: read.recall(look(prior_B=0.5), "stable", B) > 0.75,
+                ),
+            ),
+            reach=(4.5, 4),
+        ),
+        Step(
+            "skew",
+            "When the classes are skewed",
+            "These are the lengths and widths of showers in the MAGIC telescope data, with long "
+            "tails on one side only. Every model here assumes symmetric ellipses. The robust fit "
+            "hugs the crowded corner and discounts the tail that marks a hadron, so it loses to "
+            "plain QDA. Try the standard estimator, which keeps the tail.",
+            replace(_SCENE, mass=0.5),
+            ("estimator=standard,robust-scaled", "likelihood"),
+            ACCURACY,
+            (
+                Claim("long tails on one side", lambda look: _least_skew(look) > 0.25),
+                Claim(
+                    "which keeps the tail",
+                    lambda look: (
+                        read.scales(look(estimator="standard"), "stable")[B]
+                        > 2 * read.scales(look(), "stable")[B]
+                    ),
+                ),
+                Claim("it loses to plain QDA", lambda look: read.lead(look(), "qda", "stable") > 3),
+            ),
+            reach=None,
+            plane=_SKEWED,
+        ),
+    ),
+)

@@ -1,0 +1,69 @@
+"""The formulas that more than one lesson shows, and how their numbers are written."""
+
+from stableqda.lessons import readings as read
+from stableqda.lessons.step import Formula, Row
+from stableqda.live import Scene
+from stableqda.live.palette import MODEL_NAMES
+
+
+def number(value: float, digits: int = 2) -> str:
+    rounded = round(float(value), digits) + 0.0
+    text = f"{rounded:,.{digits}f}" if abs(value) < 1e3 else f"{value:,.0f}"
+    return (text if abs(value) < 1e7 else f"{value:.1e}").replace("-", "−")
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """As a later term of a sum: "+ 1.50" or "− 1.50"."""
+    return f"{'−' if value < 0 else '+'} {number(abs(value), digits)}"
+
+
+def percent(share: float) -> str:
+    """Never a flat 0% or 100% for what is only close to it."""
+    if 0 < min(share, 1 - share) < 0.0005:
+        return "< 0.1%" if share < 0.5 else "> 99.9%"
+    return f"{share:.1%}"
+
+
+def score_rows(scene: Scene, key: str) -> list[Row]:
+    """Each class's three terms at the cross, and their sum."""
+    priors, volumes, (distances,) = read.model(scene, key).terms(read.cross(scene))
+    return [
+        (f"{name}: {number(prior)} {signed(volume)} {signed(far)}", number(prior + volume + far))
+        for name, prior, volume, far in zip(
+            scene.trial.names, priors, volumes, distances, strict=True
+        )
+    ]
+
+
+def _gap_rows(scene: Scene) -> list[Row]:
+    best = read.accuracy(scene, "bayes")
+    return [
+        (
+            f"{MODEL_NAMES[key]}: {best:.2%} − {read.accuracy(scene, key):.2%}",
+            number(read.gap(scene, key), 1),
+        )
+        for key in scene.shown
+    ]
+
+
+def _accuracy_rows(scene: Scene) -> list[Row]:
+    rows = len(scene.trial.held_out.codes)
+    return [
+        (f"{MODEL_NAMES[key]}: {round(share * rows):,} ÷ {rows:,}", f"{share:.1%}")
+        for key in scene.shown
+        for share in [read.accuracy(scene, key)]
+    ]
+
+
+def _refit_rows(scene: Scene) -> list[Row]:
+    rows = []
+    for key, outcome in scene.shown.items():
+        errors = read.refits(scene).errors(outcome.recipe.spec)
+        working = f"{MODEL_NAMES[key]}: {errors.min():.0%} to {errors.max():.0%}"
+        rows.append((working, f"{errors.mean():.1%}"))
+    return [*rows, ("Bayes rule", f"{1 - read.accuracy(scene, 'bayes'):.1%}")]
+
+
+GAP = Formula("points lost = Bayes rule’s accuracy − model’s", _gap_rows)
+ACCURACY = Formula("accuracy = rows right ÷ held-out rows", _accuracy_rows)
+REFIT_ERROR = Formula("error to expect = mean over the 20 fits", _refit_rows)
