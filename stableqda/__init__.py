@@ -10,11 +10,13 @@ _MODULES = {
     "RegularizedQDA": "classifiers.discriminants",
     "StableQDA": "classifiers.discriminants",
     "DiscriminantCV": "classifiers.selection",
+    "Spec": "core.spec",
     "sample_stable": "core.laws.sampling",
     "stable_logpdf": "core.laws.sampling",
     "tail_recall": "core.metrics.tails",
     "diagnose": "analysis.diagnosis",
     "read_table": "tables",
+    "load_dataset": "bundled",
 }
 __all__ = list(_MODULES)
 

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from stableqda.errors import InputError
 from stableqda.tables import Table, read_table
+from stableqda.tables.dataset import suggest
 
 # Inside the package when installed, beside it in a checkout.
 _PACKAGE = Path(__file__).parent
@@ -17,12 +20,21 @@ _ISLP_BOOK = (
     "James, Witten, Hastie, Tibshirani and Taylor (2023), An Introduction to Statistical "
     "Learning, with Applications in Python, Springer"
 )
-_ISLP_LICENCE = "The ISLP package is under a BSD licence"
+_ISLP_LICENCE = "Three-clause BSD; the notice is in datasets/ISLP-LICENSE.txt"
 _SCIKIT_LEARN = "UCI Machine Learning Repository, through scikit-learn"
+
+
+def _cc_by(doi: str) -> str:
+    return (
+        "CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/), as public citations of its "
+        f"UCI page give it (https://doi.org/10.24432/{doi})"
+    )
 
 
 @dataclass(frozen=True)
 class BundledSet:
+    """A data set's credits, and how its rows are to be held out and judged."""
+
     title: str
     field: str
     label: str
@@ -32,6 +44,8 @@ class BundledSet:
     note: str
     licence: str | None = None  # None where the source states none
     time_ordered: bool = False
+    group: str | None = None  # the column whose rows belong together
+    measure: str | None = None  # where the error rate is not meaningful, the one to judge by
 
 
 BUNDLED = {
@@ -43,13 +57,16 @@ BUNDLED = {
         "Bock et al. (2004), Methods for multidimensional event classification: a case study "
         "using images from a Cherenkov gamma-ray telescope, Nucl. Instr. Meth. A 516, 511-528",
         _KEEL,
-        "Shapes of simulated air showers in a Cherenkov telescope: gamma rays against hadrons.",
+        "Shapes of simulated air showers in a Cherenkov telescope: gamma rays against hadrons. "
+        "Taking a hadron for a gamma ray is the worse mistake, so its makers judge by ROC curves.",
+        _cc_by("C52C8B"),
+        measure="roc_auc",
     ),
     "weekly": BundledSet(
         "S&P 500 weekly returns",
         "Finance",
         "Direction",
-        "James, Witten, Hastie and Tibshirani",
+        "James, Witten, Hastie and Tibshirani, from Yahoo Finance's prices",
         _ISLP_BOOK,
         _ISLP,
         "Did the market rise this week, given the five weeks before (1990 to 2010)? "
@@ -80,7 +97,8 @@ BUNDLED = {
         "from the JAM project, DISCEX",
         _KEEL,
         "Connections from seven kinds of attack, four of them rare. Many columns are tied, "
-        "skewed or constant within a class.",
+        "skewed or constant within a class, and half of the rows are copies of others.",
+        _cc_by("C51C7N"),
     ),
     "ionosphere": BundledSet(
         "Ionosphere radar returns",
@@ -91,7 +109,7 @@ BUNDLED = {
         "ionosphere using neural networks, Johns Hopkins APL Technical Digest 10, 262-266",
         "UCI Machine Learning Repository, through the R package mlbench 2.1-3",
         "Good returns show structure in the ionosphere; bad ones pass through it.",
-        "The mlbench package is under GPL-2",
+        _cc_by("C5W01B"),
     ),
     "vowel": BundledSet(
         "Vowel recognition",
@@ -103,6 +121,19 @@ BUNDLED = {
         _KEEL,
         "Eleven British English vowels from 15 speakers. The column split has the training and "
         "test rows of The Elements of Statistical Learning.",
+        _cc_by("C58P4S"),
+        group="speaker",
+    ),
+    "default": BundledSet(
+        "Credit card default",
+        "Credit",
+        "default",
+        "James, Witten, Hastie and Tibshirani",
+        _ISLP_BOOK,
+        _ISLP,
+        "Ten thousand simulated customers, of whom one in thirty defaults: the running example "
+        "of chapter 4 of An Introduction to Statistical Learning.",
+        _ISLP_LICENCE,
     ),
     "iris": BundledSet(
         "Iris",
@@ -148,3 +179,14 @@ def load_bundled(key: str) -> Table:
     bunch = getattr(datasets, f"load_{key}")(as_frame=True)
     frame = bunch.data.assign(**{BUNDLED[key].label: bunch.target_names[bunch.target]})
     return read_table(frame.to_csv(index=False).encode())
+
+
+def load_dataset(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """The features and the classes of a bundled set, ready for `fit`.
+
+    Columns that are no features, such as a speaker or one that gives away the label, are left
+    out; `load_bundled(name).frame` has them all.
+    """
+    table = load_bundled(name)
+    label = BUNDLED[name].label
+    return table.frame[suggest(table, label).features], table.frame[label]

@@ -4,7 +4,7 @@ from stableqda.errors import InputError
 
 MAX_BYTES = 500 * 2**20
 MAX_ROWS = 5_000_000
-MAX_COLUMNS = 2_000
+MAX_COLUMNS = 25_000
 MAX_CLASSES = 100
 
 

@@ -62,13 +62,13 @@ def test_files_past_each_limit_are_refused_in_little_memory(tmp_path):
         (gzip.compress(MEGABYTE) * 2000, "expands to more than the limit of 500 MB"),
         (b"x,y\n" + b"1,a\n" * 5_002_000, "5,000,000 rows"),
         (b"x,y\r" + b"1,a\r" * 5_002_000, "5,000,000 rows"),
-        ((b"1," * 2000 + b"1\n") * 2000, "2,000 columns"),
-        (b"1," * 5_000_000, "2,000 columns"),
+        ((b"1," * 25_000 + b"1\n") * 200, "25,000 columns"),
+        (b"1," * 5_000_000, "25,000 columns"),
         (swollen_workbook(), "expands to"),
-        (far_cell("XFD1048576"), "2,000 columns"),
+        (far_cell("XFD1048576"), "expands to"),
         (far_cell("ZZ1048576"), "expands to"),
         (parquet({"x": pa.chunked_array([zeros] * 6)}), "5,000,000 rows"),
-        (parquet({str(j): [1] for j in range(2001)}), "2,000 columns"),
+        (parquet({str(j): [1] for j in range(25_001)}), "25,000 columns"),
         (parquet({str(j): zeros for j in range(70)}), "expands to"),
         (parquet({"x": pa.DictionaryArray.from_arrays(zeros, ["long" * 500])}), "expands to"),
         (b"", "is more than the limit of 500 MB"),
@@ -87,7 +87,7 @@ def test_files_past_each_limit_are_refused_in_little_memory(tmp_path):
 
 
 def test_the_limits_themselves_are_allowed(monkeypatch):
-    assert read_table((b"1," * 1999 + b"2,\n") * 3).frame.shape == (3, 2000)
+    assert read_table((b"1," * 24_999 + b"2,\n") * 3).frame.shape == (3, 25_000)
     monkeypatch.setattr(limits, "MAX_ROWS", 200)
     assert len(read_table(b"title\nx,y\n" + b"1,a\n" * 200).frame) == 200
     with pytest.raises(InputError, match="200 rows"):
