@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from stableqda.hosts.streamlit.progress import arrive_on
 from stableqda.hosts.streamlit.shipped import PAGES
 
 _LOGO = str(Path(__file__).with_name("logo.svg"))
@@ -31,4 +32,5 @@ def main() -> None:
     st.set_page_config(page_title=f"{current.title} · stableqda", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
     st.html(_STYLE)
+    arrive_on(current.title)
     current.run()
