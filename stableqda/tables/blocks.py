@@ -46,7 +46,7 @@ class _Block:
 
 
 def parse_body(
-    data: Content, start: int, dialect: Dialect, layout: Layout, decimal: str | None
+    data: Content, start: int, dialect: Dialect, layout: Layout, decimal: str | None, as_text: bool
 ) -> Body:
     """The records from byte `start` on. `decimal` is the user's decimal mark, if any."""
     width = len(layout.names)
@@ -56,7 +56,7 @@ def parse_body(
     settled = guess_decimal_mark(first.columns, dialect.separator, decimal)
     blocks = [first]
     if spans:
-        mark = settled.mark
+        mark = None if as_text else settled.mark
         types = [
             pa.float64()
             if mark and is_measurement(cells, mark) and not column_mark(cells, settled)[1]

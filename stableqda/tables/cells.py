@@ -16,7 +16,21 @@ SHEET_ERRORS = frozenset(
 NO_LABEL = SHEET_ERRORS | {"", "?"}
 MISSING = NO_LABEL.union(
     ("na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "null", "(null)", "none", "nil", "\\n"),
-    ("missing", "unknown", "nd", "n.d.", "n/d", "(blank)", "??", "*", ".", "..", "...", "…"),
+    (
+        "missing",
+        "unknown",
+        "k.a.",
+        "nd",
+        "n.d.",
+        "n/d",
+        "(blank)",
+        "??",
+        "*",
+        ".",
+        "..",
+        "...",
+        "…",
+    ),
     ("-", "--", "---", "–", "—"),
 )
 
@@ -76,7 +90,10 @@ def is_comment(row: list[str]) -> bool:
     """A row such as #12,3.5,4.1 is data that starts with a tag."""
     if not row or not starts_like_comment(row[0]):
         return False
-    return not (re.fullmatch(r"#\w+", row[0]) and any(map(is_number, row[1:])))
+    numbers = sum(map(is_number, row[1:50]))
+    if re.match(r"#\S", row[0]):
+        return not numbers
+    return not (row[0].startswith("#") and numbers > 1 and numbers >= len(row[1:50]) / 2)
 
 
 def usual_width(rows: list[list[str]]) -> int:

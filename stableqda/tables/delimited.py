@@ -14,15 +14,19 @@ from stableqda.tables.source import NOT_A_TABLE, Content
 
 _SAMPLE_LINES = 120
 _SAMPLE_BYTES = 2**17
-_LONGEST_LINE = 2**19
+_LONGEST_LINE = 2**20
+_HEAD_BYTES = 2**22
 _FEWEST_LINES = 12
 _LONGEST_PREAMBLE = 1_000
 
 
 def read_delimited(
-    data: Content, separator: str | None, header: int | None, decimal: str | None
+    data: Content, separator: str | None, header: int | None, decimal: str | None, verbatim: bool
 ) -> tuple[Grid, str, int]:
-    """The cells of UTF-8 text, with the separator and the header line that were used."""
+    """The cells of UTF-8 text, with the separator and the header line that were used.
+
+    If `verbatim`, every cell is kept as text, and every line that could be a row is one.
+    """
     if b"\r\r\n" in data[:_LONGEST_LINE]:  # Windows line ends that were translated twice
         data = data[:].replace(b"\r\r\n", b"\n")
     raw_head = _first_lines(data, header or 0)
@@ -32,13 +36,14 @@ def read_delimited(
     _check_is_table("".join(head))
     if _has_rows_in_quotes(head):
         unquoted = re.sub(rb'(?m)^"|"(?=\r?$)|"(")', rb"\1", data[:])
-        return read_delimited(unquoted, None, header, decimal)
+        return read_delimited(unquoted, None, header, decimal, verbatim)
     if hint := re.fullmatch(r'(?i)"?sep=(.)"?[,;\t]*\s*', head[0]):
         separator, head[0] = separator or hint[1], "\n"
     dialect = guess_dialect(head, separator)
     layout = find_layout(list(dialect.records(head)), header)
     start = sum(map(len, raw_head[: layout.first_line - 1]))
 
+    blank = _blank_lines(data, len(layout.names)) if verbatim else None
     used = dialect.separator
     if dialect.aligned:
         lines = (line.decode() for line in data[start:].splitlines())
@@ -48,14 +53,23 @@ def read_delimited(
         # Arrow sees a quotation mark only straight after the separator.
         opening = re.escape(used) + f" +(?={dialect.quote})"
         data, start = re.sub(opening.encode(), used.encode(), data[start:]), 0
-    body = parse_body(data, start, dialect, layout, decimal)
-    return keep_data_rows(body, dialect, layout), used, layout.header
+    body = parse_body(data, start, dialect, layout, decimal, verbatim)
+    return keep_data_rows(body, dialect, layout, blank), used, layout.header
+
+
+def _blank_lines(data: Content, width: int) -> set[int]:
+    """The lines that hold no row. In a table of one column, those are the last ones alone."""
+    lines = data[:].splitlines()
+    first = len(data[:].rstrip().splitlines()) if width == 1 else 0
+    return {number for number, line in enumerate(lines[first:], first + 1) if not line.strip(b" ")}
 
 
 def _first_lines(data: Content, skipped: int) -> list[bytes]:
     """Enough whole lines to judge the layout by, beyond the first `skipped`."""
-    lines = data[: _SAMPLE_BYTES + _LONGEST_LINE].splitlines(keepends=True)
-    cut_short = len(data) > _SAMPLE_BYTES + _LONGEST_LINE
+    is_wide = data[:_SAMPLE_BYTES].count(b"\n") < _FEWEST_LINES
+    taken = _HEAD_BYTES if is_wide else _SAMPLE_BYTES + _LONGEST_LINE
+    lines = data[:taken].splitlines(keepends=True)
+    cut_short = len(data) > taken
     head: list[bytes] = []
     size, wanted = 0, _SAMPLE_LINES + skipped
     for line in lines:

@@ -16,6 +16,7 @@ class Grid:
     decimal: DecimalMark
     notes: list[str]
     rows: Ints | None = None  # the entries of `columns` that are data, in order; None for all
+    nominal: frozenset[str] = frozenset()  # the columns that the file declares to be categories
 
     def release(self, position: int) -> pa.ChunkedArray:
         """Hand over one column's data rows, so that its text is freed once it is converted."""

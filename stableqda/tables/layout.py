@@ -7,12 +7,12 @@ from itertools import pairwise
 from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.cells import is_comment, is_number, is_word, tidy, usual_width
+from stableqda.tables.declarations import orange_declarations, refuse_sparse_arff, weka_declarations
 from stableqda.tables.dialect import Row
 from stableqda.tables.names import LABEL_NAME, ROW_NAMES
 from stableqda.tables.phrases import on_lines, quoted
 
 NO_ROWS = "The file has no rows of data. Check that the export finished, and save it again."
-_ATTRIBUTE = r"""(?i)@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)"""
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Layout:
     numeric: list[int]  # columns that start out as numbers, the fullest first
     headings: list[Row]  # the header and the lines around it, which may come again
     notes: list[str]
+    nominal: frozenset[str]  # the columns that the file declares to be categories
 
 
 def is_rule(row: Row) -> bool:
@@ -109,6 +110,7 @@ class _Shape:
 
 def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
     """`header` is the line of the column names, 0 for none, or None to guess."""
+    every_line = [line for line, _ in records]
     records = [(line, row) for line, row in records if any(row)]
     if not records:
         raise InputError(NO_ROWS)
@@ -117,18 +119,22 @@ def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
         raise InputError(f"Line {header} is empty or too far down. Choose another header line.")
     shape = _Shape(rows[lines.index(header) + 1 :] or rows if header else rows)
     limits.check_columns(shape.used)
+    refuse_sparse_arff(rows)
+    orange_rows, nominal = orange_declarations(rows)
     if header:
         at: int | None = lines.index(header)
+    elif orange_rows and header is None:
+        at = 0
     else:
         at = _find_header(rows, lines, shape) if header is None else None
 
     if at is None:
         start = next((i for i, row in enumerate(rows) if _could_be_data(row, shape)), 0)
-        names, notes = _declared_names(rows[:start]), []
+        (names, nominal), notes = weka_declarations(rows), []
         if len(names) != shape.width:
             names, notes = [""] * shape.width, ["No header: the columns are named by position."]
     else:
-        start = at + 1
+        start = max(at + 1, orange_rows)
         while start < len(rows) and (is_rule(rows[start]) or _is_units(rows[start], shape)):
             start += 1
         names, notes = _names(rows[at], lines[at], shape)
@@ -143,13 +149,9 @@ def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
             f"second heading: {_shown(rows[above + 1])}."
         )
     header_line = 0 if at is None else lines[at]
-    return Layout(names, header_line, lines[start], shape.numeric, rows[:start], notes)
-
-
-def _declared_names(rows: list[Row]) -> Row:
-    """The names in the @attribute lines of Weka and KEEL files."""
-    found = (re.match(_ATTRIBUTE, " ".join(row)) for row in rows)
-    return [tidy(match[1].strip("'\"")) for match in found if match]
+    # The rows start straight under the headings, even if the first of them is empty.
+    first_line = every_line[every_line.index(lines[start - 1]) + 1] if header_line else lines[start]
+    return Layout(names, header_line, first_line, shape.numeric, rows[:start], notes, nominal)
 
 
 def _shown(row: Row) -> str:

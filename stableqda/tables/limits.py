@@ -6,6 +6,8 @@ MAX_BYTES = 500 * 2**20
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 25_000
 MAX_CLASSES = 100
+_BYTES_A_CELL = 8
+MAX_CELLS = MAX_BYTES // _BYTES_A_CELL
 
 
 def check_size(n_bytes: int, unpacked: bool = False) -> None:
@@ -29,3 +31,10 @@ def check_columns(n_columns: int) -> None:
             f"The table has more than the limit of {MAX_COLUMNS:,} columns. Save fewer columns, "
             "with one row for each case."
         )
+
+
+def check_extent(n_rows: int, n_columns: int) -> None:
+    """Refuse a stored table that is small as a file, and too large once it is loaded."""
+    check_rows(n_rows)
+    check_columns(n_columns)
+    check_size(n_rows * n_columns * _BYTES_A_CELL, unpacked=True)

@@ -12,11 +12,14 @@ from stableqda.core.arrays import Bools, Floats
 from stableqda.tables.cells import MINUS, MISSING, MONEY_ZERO, PLAIN, SPELLING, UNIT
 from stableqda.tables.decimal_mark import OTHER_MARK, DecimalMark, clear_winner, count_votes
 from stableqda.tables.limits import MAX_CLASSES
+from stableqda.tables.phrases import counted, quoted
 from stableqda.tables.raw_text import contains, swap_byte
 
 _MISSING = pa.array(sorted(MISSING))
 # Arrow matches these by letter case while it parses.
 COMMON_MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "?", "#N/A"]
+_BOUND = r"(?:[<>]=?|[≤≥])\s*"
+_SHARES = {"%": 100, "‰": 1000}
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 
 
@@ -111,10 +114,35 @@ def parse_numerals(cells: pa.Array, decimal: DecimalMark) -> Numerals:
     values = np.full(len(cells), np.nan)
     values[bare] = _floats(cells.filter(bare))
     points = count_votes(cells.filter(bare)[:200].to_pylist())["."]
+    bounds = _spelled(cells, f"{_BOUND}.*") & rest
+    # Without numbers beside them, <30 and >=30 are the names of two categories.
+    if has_bounds := bounds.any() and len(cells.filter(~bounds).drop_null().unique()) > 2:
+        example = cells.filter(bounds)[0].as_py()
+        cells = pc.replace_substring_regex(cells, f"^{_BOUND}", "")
     values[rest], unsettled, remarks = _parse_dressed(cells.filter(rest), decimal, points)
+    if has_bounds and (n_bounds := (bounds & ~np.isnan(values)).sum()):
+        remarks.append(f"{counted(n_bounds, 'value')} such as {quoted(example)} read as the bound")
+    for sign, whole in _SHARES.items():
+        if contains(cells, sign.encode()[-1:]):
+            remarks += _as_shares(values, _flags(pc.match_substring(cells, sign)), sign, whole)
     ambiguous = np.zeros(len(cells), bool)
     ambiguous[rest] = unsettled
     return Numerals(values, marked, rest & np.isnan(values), ambiguous, remarks)
+
+
+def _as_shares(values: Floats, signed: Bools, sign: str, whole: int) -> list[str]:
+    """Turn 27% into 0.27, as a workbook stores it, in place. Returns a remark on what was done."""
+    sizes = np.abs(values)
+    with_sign, without = sizes[signed & (sizes > 0)], sizes[~signed & (sizes > 0)]
+    if not len(with_sign):
+        return []
+    # Beside 27%, a bare 30 has lost its sign, and a bare 0.3 is a share already.
+    if len(without) and np.median(without) > np.median(with_sign) / np.sqrt(whole):
+        if len(without) > len(with_sign):
+            return [f"{sign} was removed from the few values that have it"]
+        signed = np.ones_like(signed)
+    values[signed] /= whole
+    return [f"27{sign} is read as {27 / whole}, as a spreadsheet stores it"]
 
 
 def _parse_dressed(
@@ -150,6 +178,6 @@ def _parse_dressed(
         if contains(chosen, b"("):
             remarks.append("values in brackets are negative")
         signs = pc.unique(pc.replace_substring_regex(chosen, r"[-+0-9.,()\s]+", "")).to_pylist()
-        if units := sorted({unit for text in signs for unit in re.findall(UNIT, text)}):
+        if units := sorted({u for text in signs for u in re.findall(UNIT, text)} - set(_SHARES)):
             remarks.append(f"{' and '.join(units)} was removed, leaving the number as written")
     return values, ambiguous, list(dict.fromkeys(remarks))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -36,12 +37,19 @@ Columns = list[pa.ChunkedArray]
 
 _EMPTY = "empty row"
 _TEXT = "title or note"
+_REPEATED = "repeated heading"
+_RULE = "ruled line"
 
 
-def keep_data_rows(body: Body, dialect: Dialect, layout: Layout) -> Grid:
+def keep_data_rows(body: Body, dialect: Dialect, layout: Layout, blank: set[int] | None) -> Grid:
+    """The grid of the rows that are data.
+
+    In a file to be scored, `blank` names the lines with nothing on them. Any other line that
+    could be a row is one there, however little it holds.
+    """
     columns, lines, ragged = body.columns, body.lines, body.ragged
     dropped: dict[str, dict[int, Row]] = defaultdict(dict)
-    keep = ~_empty_rows(columns)
+    keep = ~(_empty_rows(columns) if blank is None else np.isin(lines, list(blank)))
     empty = lines[~keep].tolist()
     suspects = np.flatnonzero(_suspects(columns, layout) & keep)
     last_rows = np.flatnonzero(keep)[-_FOOTER_ROWS:]
@@ -59,6 +67,8 @@ def keep_data_rows(body: Body, dialect: Dialect, layout: Layout) -> Grid:
         kind = _kind(row, line, layout) or (
             _footer_kind(row, columns, layout) if in_footer else None
         )
+        if blank is not None and line not in blank and _could_be_row(row, kind, layout):
+            kind = None
         if kind == _EMPTY:
             empty.append(line)
         elif kind:
@@ -98,10 +108,18 @@ def keep_data_rows(body: Body, dialect: Dialect, layout: Layout) -> Grid:
     order = np.flatnonzero(keep)
     if mended or not keep[: len(order)].all():
         order = order[np.argsort(lines[order], kind="stable")]
-        return Grid(layout.names, columns, lines[order], body.decimal, notes, order)
+        return Grid(layout.names, columns, lines[order], body.decimal, notes, order, layout.nominal)
     if len(order) < len(keep):
         columns = [column[: len(order)] for column in columns]
-    return Grid(layout.names, columns, lines[: len(order)], body.decimal, notes)
+    lines = lines[: len(order)]
+    return Grid(layout.names, columns, lines, body.decimal, notes, nominal=layout.nominal)
+
+
+def _could_be_row(row: Row, kind: str | None, layout: Layout) -> bool:
+    """It has a cell for each column, or is an identifier with nothing after it."""
+    if len(row) == len(layout.names):
+        return kind not in (_REPEATED, _RULE)
+    return kind == _TEXT and len(row) == 1 and " " not in row[0] and 0 not in layout.numeric
 
 
 def _rows_at(columns: Columns, positions: Ints) -> list[Row]:
@@ -167,20 +185,21 @@ def _kind(row: Row, line: int, layout: Layout) -> str | None:
         is_word(cell) for cell, name in zip(row, layout.names, strict=False) if cell == name
     )
     if echoes > max(1, len(layout.names) / 2) or _repeats_numbered_header(row, layout):
-        return "repeated heading"
+        return _REPEATED
     for heading in map(_words, layout.headings):
         if words == heading:
-            return "repeated heading"
+            return _REPEATED
         if len(words) > 1 and sorted(words) == sorted(heading) and not any(map(is_number, row)):
             raise InputError(
                 f"Line {line} repeats the header with the columns in another order. "
                 "Put both parts of the table in the same order."
             )
     no_tag = 0 in layout.numeric or len(row) != len(layout.names)
-    if is_comment(row) or (no_tag and starts_like_comment(row[0])):
+    is_tag = not no_tag and re.match(r"#\S", row[0]) and filled(row) > 1
+    if (is_comment(row) and not is_tag) or (no_tag and starts_like_comment(row[0])):
         return "comment"
     if is_rule(row):
-        return "ruled line"
+        return _RULE
     if re.match("(?i)sub-?total", row[0]) and 0 in layout.numeric:
         return "summary row"
     first = next(j for j, cell in enumerate(row) if cell)
@@ -201,7 +220,7 @@ def _footer_kind(row: Row, columns: Columns, layout: Layout) -> str | None:
         if _SUMMARY.fullmatch(cell) and (j == first or j not in layout.numeric):
             # "Average" can also be a class, but then other rows have it.
             uses = column.type == pa.string() and pc.sum(pc.match_substring(column, cell)).as_py()
-            if (uses or 0) <= 1:
+            if (uses or 0) <= 1 and not _is_named_like_summary(cell, row, columns, layout):
                 return "summary row"
     cells = [row[j] for j in layout.numeric if j < len(row)]
     sparse = filled(row) <= len(layout.names) / 2 or len(row) < len(layout.names)
@@ -211,6 +230,20 @@ def _footer_kind(row: Row, columns: Columns, layout: Layout) -> str | None:
         if any(map(is_word, cells)) and not any(map(is_number, cells)):
             return _TEXT
     return None
+
+
+def _is_named_like_summary(word: str, row: Row, columns: Columns, layout: Layout) -> bool:
+    """Whether the row is that of someone called Max or Min, whose values are no extremes."""
+    extreme = {"max": np.nanmax, "min": np.nanmin}.get(word.lower())
+    if not extreme or filled(row) < len(columns):
+        return False
+    misses = []
+    for j in layout.numeric[:5]:
+        values = pd.to_numeric(columns[j].to_numpy(), errors="coerce")[:-_FOOTER_ROWS]
+        if re.fullmatch(PLAIN, row[j]) and not np.isnan(values).all():
+            shortfall = extreme([extreme(values), float(row[j])]) - float(row[j])
+            misses.append(abs(shortfall) > 0.05 * np.nanstd(values))
+    return any(misses)
 
 
 def _mend(row: Row, line: int, dialect: Dialect, layout: Layout) -> Row:

@@ -1,5 +1,7 @@
 """Parquet files, whose columns already have names and types."""
 
+from uuid import UUID
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,7 +19,7 @@ from stableqda.tables.phrases import named
 def read_parquet(data: bytes, decimal: str | None) -> Grid:
     try:
         table, skipped = _read_within_limits(data)
-        columns = [_as_numbers_or_text(column) for column in table.columns]
+        columns = [as_numbers_or_text(column) for column in table.columns]
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError("The Parquet file is damaged or cut short. Save it again.") from error
     names = [
@@ -47,17 +49,30 @@ def _read_within_limits(data: bytes) -> tuple[pa.Table, list[str]]:
     table = file.read(columns=list(dict.fromkeys(flat)))
     for column in table.columns:
         for chunk in column.chunks if pa.types.is_dictionary(column.type) else ():
-            lengths = pc.binary_length(chunk.dictionary.cast(pa.large_string()))
+            lengths = pc.binary_length(chunk.dictionary.cast(pa.large_binary()))
             size += pc.sum(lengths.take(chunk.indices)).as_py() or 0
             limits.check_size(size, unpacked=True)
     return table, skipped
 
 
-def _as_numbers_or_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if pa.types.is_integer(column.type):
+def as_numbers_or_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A typed column as a grid holds it."""
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return as_numbers_or_text(column.cast(kind.value_type))
+    if isinstance(kind, pa.BaseExtensionType):
+        return as_numbers_or_text(column.cast(kind.storage_type))
+    has_fractions = pa.types.is_floating(kind) or (pa.types.is_decimal(kind) and kind.scale)
+    if pa.types.is_integer(kind) or has_fractions:
         return column
-    if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
-        return column.cast(pa.float64())
-    if pa.types.is_boolean(column.type):
+    if pa.types.is_boolean(kind):
         return pc.if_else(column, "True", "False")
-    return column.cast(pa.string())
+    try:
+        return column.cast(pa.string())
+    except pa.ArrowInvalid:  # bytes that are no text
+        cells = [cell and _spell_bytes(cell) for cell in column.to_pylist()]
+        return pa.chunked_array([cells], pa.string())
+
+
+def _spell_bytes(cell: bytes) -> str:
+    return str(UUID(bytes=cell)) if len(cell) == 16 else f"0x{cell.hex()}"

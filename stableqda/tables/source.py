@@ -1,26 +1,28 @@
-"""From a path or an upload to bytes, unpacked and within the size limit, and on to UTF-8."""
+"""From a path or an upload to bytes, unpacked and within the size limit."""
 
-import codecs
 import gzip
 import io
-import math
 import mmap
 import os
+import re
+import zipfile
 import zlib
 from pathlib import Path
 
-import charset_normalizer
-import numpy as np
-
 from stableqda.errors import InputError
 from stableqda.tables import limits
+from stableqda.tables.phrases import named
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview
 Content = bytes | mmap.mmap
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _WORTH_MAPPING = 2**22
-_PIECE = 2**18
+ZIP = b"PK\x03\x04"
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+# What an archive holds beside its table.
+_NO_TABLE = re.compile(
+    r"(?i)/$|(^|/)(\.|__MACOSX|readme|licen[cs]e|index$|thumbs\.db)|\.(md|pdf|names|docx?|png)$"
+)
 NOT_A_TABLE = (
     "The file is not a table in a known format. Save it as CSV (in UTF-8), XLSX or Parquet."
 )
@@ -42,7 +44,36 @@ def load(source: Source) -> Content:
         raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
 
 
-def gunzip(data: bytes) -> bytes:
+def unpack(data: Content) -> Content:
+    """The table's own bytes, out of a gzip file or a ZIP archive of one table."""
+    if data[:2] == b"\x1f\x8b":
+        return _gunzip(data[:])
+    return _unzip(data[:]) if data[:4] == ZIP else data
+
+
+def _unzip(data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = archive.namelist()
+            if {"[Content_Types].xml", "mimetype"} & set(names):
+                return data  # a workbook
+            tables = [name for name in names if not _NO_TABLE.search(name)]
+            if len(tables) != 1:
+                held = f"several files: {named(tables)}" if tables else "no table"
+                raise InputError(f"The ZIP archive holds {held}. Unpack it, and choose one table.")
+            size = archive.getinfo(tables[0]).file_size
+            limits.check_size(size, unpacked=True)
+            with archive.open(tables[0]) as part:
+                return part.read(size + 1)  # never more than it declares
+    except InputError:
+        raise
+    except ZIP_ERRORS as error:
+        raise InputError(
+            "The ZIP archive or workbook is damaged or protected. Save it again."
+        ) from error
+
+
+def _gunzip(data: bytes) -> bytes:
     """Unpack gzip, holding no more than the size it declares until its true size is known."""
     declared = int.from_bytes(data[-4:], "little")
     room = declared if declared <= limits.MAX_BYTES else 0
@@ -58,28 +89,3 @@ def gunzip(data: bytes) -> bytes:
         return unpacked.getvalue() if size <= room else gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError("The gzip file is damaged or cut short. Compress it again.") from error
-
-
-def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
-    """The text as UTF-8, and the encoding that it was in."""
-    if encoding is None:
-        # Stretches of pure ASCII say nothing about the encoding, and are most of a large table.
-        codes = np.frombuffer(data, np.uint8)
-        pieces = (codes[start : start + _PIECE] for start in range(_PIECE, len(data), _PIECE))
-        telling = data[:_PIECE] + b"".join(p.tobytes() for p in pieces if p.max() > 127)
-        # A table is mostly digits and punctuation, so how much it looks like prose means nothing:
-        # set no threshold on that, and rank the encodings that fit in the order of ENCODINGS.
-        matches = charset_normalizer.from_bytes(
-            telling, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False
-        )
-        if not matches:
-            raise InputError(NOT_A_TABLE)
-        encoding = ENCODINGS[min((m.encoding for m in matches), key=list(ENCODINGS).index)]
-        if encoding == "UTF-8" and data[:3] != codecs.BOM_UTF8:
-            return data, encoding
-    try:
-        return str(data, encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
-    except (UnicodeError, LookupError) as error:
-        raise InputError(
-            f"The file cannot be read as {encoding}. Choose another encoding."
-        ) from error

@@ -18,7 +18,6 @@ from stableqda.tables import Reading, Table, limits, read_table
 from stableqda.tables.dialect import SEPARATORS
 from stableqda.tables.phrases import counted
 from stableqda.tables.reader import DECIMAL_MARKS
-from stableqda.tables.source import ENCODINGS
 
 _STATE = "table_source"
 _UPLOAD = "upload"
@@ -204,7 +203,10 @@ def _show_overrides(source: _Source, file: _File, reading: Reading | None) -> No
     last_line = max(30, (reading.header or 0) if reading else 0)
     boxes: dict[str, tuple[str, dict[Any, str]]] = {
         "sheet": ("Sheet", {name: name for name in reading.sheets} if reading else {}),
-        "encoding": ("Encoding", {name: name for name in (*ENCODINGS.values(), *_MORE_ENCODINGS)}),
+        "encoding": (
+            "Encoding",
+            {name: name for name in ("UTF-8", "Windows-1252", *_MORE_ENCODINGS)},
+        ),
         "separator": ("Separator", SEPARATORS | {":": "colon"}),
         "header": ("Header", {0: "none"} | {n: f"line {n}" for n in range(1, last_line + 1)}),
         "decimal": ("Decimal mark", DECIMAL_MARKS),
