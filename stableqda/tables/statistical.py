@@ -27,9 +27,9 @@ def read_statistical(data: bytes, program: str, decimal: str | None) -> Grid:
     read = pyreadstat.read_dta if program == "Stata" else pyreadstat.read_sav
     try:
         _, about = read(io.BytesIO(data), metadataonly=True)
-        limits.check_extent(about.number_rows or 0, about.number_columns)
+        limits.check_extent(about.number_rows or 0, len(about.column_names))
         # A compressed file may not say how many rows it has.
-        most_rows = min(limits.MAX_ROWS, limits.MAX_CELLS // max(about.number_columns, 1))
+        most_rows = min(limits.MAX_ROWS, limits.MAX_CELLS // max(len(about.column_names), 1))
         frame, about = read(io.BytesIO(data), row_limit=most_rows + 1)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         raise InputError(f"The {program} file is damaged or cut short. Save it again.") from error
@@ -42,7 +42,7 @@ def read_statistical(data: bytes, program: str, decimal: str | None) -> Grid:
     return Grid([tidy(name) for name in frame], columns, lines, mark, [], nominal=nominal)
 
 
-def _cells(values: pd.Series, labels: dict[object, str]) -> pa.ChunkedArray:
+def _cells(values: pd.Series, labels: dict) -> pa.ChunkedArray:
     cells = pa.chunked_array([pa.array(values, from_pandas=True)])
     # Labels on a few values alone, such as the ends of a scale, leave it a column of numbers.
     if labels and values.dropna().isin(list(labels)).all():

@@ -31,7 +31,7 @@ def test_columns_are_set_aside_with_the_reason():
         "month": (days.month, "date"),
         "Year": (days.year, "date"),
         "town": (rng.choice(list("pqrst"), n), "text"),
-        "dose": (rng.choice(["<0.1", "1", "2", "3", "4"], n), 'such as "<0.1"'),
+        "dose": (rng.choice(["trace", "1", "2", "3", "4"], n), 'such as "trace"'),
         "one": (np.ones(n), "constant"),
         "sparse": (np.where(np.arange(n) % 4, np.nan, rng.random(n)), "75%"),
     }
