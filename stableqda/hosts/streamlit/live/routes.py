@@ -14,18 +14,8 @@ from starlette.routing import Route
 
 from stableqda.live.state import find_state
 
-# The scripts of the views that build on this one are served beside its own.
-_WEB = Path(__file__).parents[3] / "web"
-_FILES = {path.relative_to(_WEB).as_posix(): path for path in _WEB.glob("*/*")}
 _PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
 _LARGEST_REQUEST = 200_000
-
-
-async def _file(request: Request) -> Response:
-    if (path := _FILES.get(request.path_params["name"])) is None:
-        return Response(status_code=404)
-    return FileResponse(path, media_type=_TYPES[path.suffix], headers={"Cache-Control": "no-cache"})
 
 
 async def _plotly(_request: Request) -> Response:
@@ -49,5 +39,4 @@ async def _frame(request: Request) -> Response:
 ROUTES = [
     Route("/{prefix:path}live-view/frame", _frame, methods=["POST"]),
     Route("/{prefix:path}live-view/plotly.min.js", _plotly),
-    Route("/{prefix:path}live-view/{name:path}", _file),
 ]

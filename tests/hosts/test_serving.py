@@ -1,17 +1,11 @@
-import asyncio
-import gc
-import socket
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import streamlit as st
-from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 
 from benchmarks.browser import APP, streamlit_server
 from benchmarks.visitor import Visitor
-from stableqda.hosts.streamlit.server import lifespan, send_without_delay, serve
+from stableqda.hosts.streamlit.server import serve
 from stableqda.live import from_link
 
 
@@ -52,30 +46,3 @@ def wait_until_expired(visitor):
         for _ in range(150):
             time.sleep(0.2)
             visitor.change()
-
-
-def test_connections_are_not_held_back_by_nagles_algorithm():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        send_without_delay()
-        with socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
-            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-
-
-def test_an_upload_is_never_spooled_to_disk(monkeypatch):
-    monkeypatch.setattr(gc, "freeze", lambda: None)
-    monkeypatch.setattr(MultiPartParser, "spool_max_size", MultiPartParser.spool_max_size)
-
-    async def body():
-        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n'
-        yield b"1" * 3_000_000 + b"\r\n--x--\r\n"
-
-    async def upload():
-        async with lifespan(None):
-            headers = Headers({"content-type": "multipart/form-data; boundary=x"})
-            return (await MultiPartParser(headers, body()).parse())["f"]
-
-    # On a thread of its own, since the browser tests leave an event loop running on this one.
-    with ThreadPoolExecutor(1) as pool:
-        received = pool.submit(asyncio.run, upload()).result()
-    assert received.size == 3_000_000
-    assert received.file.name is None

@@ -1,0 +1,25 @@
+"""The reply to one of the browser's messages, in the same form from every host."""
+
+import json
+import logging
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from stableqda.errors import InputError
+
+Answer = Callable[[Mapping[str, Any]], Any]
+
+
+def reply(message: Mapping[str, Any], answer: Answer) -> str:
+    """JSON with the message's `id`, and the `answer` to its request or why that was `refused`."""
+    try:
+        return _encoded(id=message["id"], answer=answer(message["request"]))
+    except InputError as error:
+        return _encoded(id=message["id"], refused=str(error))
+    except Exception:
+        logging.getLogger(__name__).exception("The live view could not answer a request.")
+        return _encoded(id=message["id"], refused="That could not be computed.")
+
+
+def _encoded(**parts: Any) -> str:
+    return json.dumps(parts, separators=(",", ":"), allow_nan=False)
