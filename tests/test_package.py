@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -13,17 +14,20 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "stableqda"
 
 
-def test_the_core_imports_no_user_interface():
-    core = [
+def test_the_engine_and_the_lessons_load_only_numpy_and_contourpy():
+    modules = [
         ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for path in PACKAGE.rglob("*.py")
-        if not {"hosts", "charts"} & set(path.relative_to(PACKAGE).parts)
-        and not path.stem.startswith("__")
+        for layer in ("core", "live", "lessons")
+        for path in (PACKAGE / layer).rglob("*.py")
+        if not path.stem.startswith("__")
     ]
-    program = f"import sys, {', '.join(core)}; print(*sys.modules)"
+    program = (
+        f"import sys; before = set(sys.modules); import {', '.join(modules)}; "
+        "print(*set(sys.modules) - before)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
-    assert "stableqda.classifiers.selection" in loaded
-    assert not {"streamlit", "plotly"} & set(loaded)
+    packages = {name.partition(".")[0] for name in loaded} & set(packages_distributions())
+    assert packages - {"stableqda"} == {"numpy", "contourpy"}
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
@@ -34,7 +38,7 @@ def test_the_manuals_example_runs(page, capsys):
 
 def test_the_wheel_holds_every_page_data_set_and_asset(tmp_path):
     source = tmp_path / "source"
-    unwanted = shutil.ignore_patterns(".venv", ".git", "__pycache__", ".*_cache", "*.egg-info")
+    unwanted = shutil.ignore_patterns(".venv*", ".git", "__pycache__", ".*_cache", "*.egg-info")
     shutil.copytree(ROOT, source, ignore=unwanted)
     build = f"from setuptools.build_meta import build_wheel; build_wheel({str(tmp_path)!r})"
     places = {"stableqda": "", "pages": "pages/", "datasets": "datasets/", ".streamlit": "config/"}
