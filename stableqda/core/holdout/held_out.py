@@ -1,16 +1,21 @@
-"""Score many specs on held-out rows, with the work that they have in common done once."""
+"""Held-out scores: each row is scored by a model that was fitted without it.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+`FoldModels` does this for any classifier. `HeldOut` does it for many specs at once.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.holdout.folds import Split
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.memo import memo
 from stableqda.core.spec import Spec
+from stableqda.core.stopping import stop_if_unwanted
 from stableqda.core.tuning.calibration import Calibration, CalibrationProblem
 from stableqda.core.tuning.matrix_scaling import matrix_scaled
 from stableqda.errors import InputError
@@ -19,6 +24,53 @@ if TYPE_CHECKING:
     from stableqda.core.training import TrainingSet
 
 ABSENT = -1e300  # the log density of a class that a fold's training rows lack
+
+
+class Scorer(Protocol):
+    def scores(self, X: Floats, /) -> Floats:
+        """(n, K) log posteriors of the classes that it was fitted on, up to a constant a row."""
+
+
+Fitted = TypeVar("Fitted", bound=Scorer)
+
+
+@dataclass(frozen=True, eq=False)
+class FoldModels(Generic[Fitted]):
+    """One classifier as fitted in each fold. `classes` are those that each fold could learn."""
+
+    rows: LabelledRows
+    splits: Sequence[Split]
+    models: Sequence[Fitted]
+    classes: Sequence[Ints]
+
+    @classmethod
+    def fit(
+        cls, rows: LabelledRows, splits: Sequence[Split], fit: Callable[[LabelledRows], Fitted]
+    ) -> Self:
+        """`fit` gets one fold's training rows at a time, with their groups and no empty class."""
+        models, classes = [], []
+        for train, _ in splits:
+            stop_if_unwanted()
+            training = rows.subset(train)
+            models.append(fit(training.without_empty_classes()))
+            classes.append(np.flatnonzero(training.counts))
+        return cls(rows, splits, models, classes)
+
+    @property
+    def held(self) -> Ints:
+        """The rows that `scores` lists, fold after fold."""
+        return np.concatenate([held for _, held in self.splits])
+
+    def scores(self) -> Floats:
+        """(n, K) scores of the `held` rows."""
+        parts = enumerate(self.splits)
+        return np.vstack([self.fold_scores(fold, self.rows.X[held]) for fold, (_, held) in parts])
+
+    def fold_scores(self, fold: int, X: Floats) -> Floats:
+        """(n, K) scores of any rows by one fold's model. A class that it never saw gets -inf."""
+        scores = np.full((len(X), len(self.rows.classes)), -np.inf)
+        scores[:, self.classes[fold]] = self.models[fold].scores(X)
+        return scores
 
 
 class Fold(NamedTuple):

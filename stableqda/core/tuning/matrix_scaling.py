@@ -4,11 +4,11 @@ Where classes are not ellipsoids, being near one class is evidence between two o
 """
 
 import numpy as np
-from scipy.optimize import minimize
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.estimation.spread import median_and_spread
 from stableqda.core.tuning.calibration import Calibration
+from stableqda.core.tuning.descent import minimized
 
 PENALTY = 1.0
 FARTHEST = 100.0  # in spreads, while fitting
@@ -43,9 +43,7 @@ def matrix_scaled(
         loss = weights @ (np.log(totals) - own) + np.vdot(pull, theta) / 2
         return float(loss), (residuals @ design.T + pull).ravel()
 
-    start = np.zeros(len(shares) * len(design))
-    options = {"maxiter": 60, "ftol": 1e-6}
-    solution = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x
+    solution = minimized(loss_and_gradient, np.zeros(len(shares) * len(design)))
     added = solution.reshape(len(shares), -1) @ basis.T
     slopes = added[:, 1:] / unit
     return Calibration(base.slopes + slopes, base.intercepts + added[:, 0] - slopes @ centre)
