@@ -3,7 +3,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from stableqda.hosts.streamlit.table_source import LoadedTable
+from stableqda.hosts.streamlit.uploads.tab import LoadedTable
 from stableqda.hosts.streamlit.your_data import page
 from stableqda.hosts.streamlit.your_data.session import STATE
 from stableqda.tables import read_table

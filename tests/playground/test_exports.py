@@ -11,7 +11,7 @@ from stableqda.charts.scene import scene_figure
 from stableqda.charts.text import markdown_text, plotly_text
 from stableqda.hosts.streamlit.playground.downloads import data_csv
 from stableqda.hosts.streamlit.playground.source import Columns
-from stableqda.hosts.streamlit.table_source import LoadedTable
+from stableqda.hosts.streamlit.uploads.tab import LoadedTable
 from stableqda.live import Settings, build_scene
 from stableqda.live.cards import card
 from stableqda.live.plane.scenario import ClassShape

@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from stableqda.hosts.streamlit.live.frames import serve_frames
 from stableqda.hosts.streamlit.live.routes import ROUTES as OLD_ROUTES
+from stableqda.hosts.streamlit.uploads.routes import ROUTES as UPLOAD_ROUTES
 from stableqda.hosts.web_files import web_files
 
 # Named here because Windows takes them from a registry, which often calls a script plain text.
@@ -30,6 +31,7 @@ async def _web_file(request: Request) -> Response:
 # Under any prefix, so that `server.baseUrlPath` and proxies need no more set-up.
 ROUTES: list[BaseRoute] = [
     *OLD_ROUTES,
+    *UPLOAD_ROUTES,
     WebSocketRoute("/{prefix:path}live-view/frames", serve_frames),
     Route("/{prefix:path}live-view/{name:path}", _web_file),
 ]

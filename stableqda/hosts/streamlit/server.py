@@ -14,10 +14,10 @@ import numpy as np
 import streamlit as st
 
 from stableqda.core.laws.stable_density import stable_density
-from stableqda.hosts.streamlit.housekeeping import keep_house
 from stableqda.hosts.streamlit.routes import MIDDLEWARE, ROUTES
 from stableqda.hosts.streamlit.shell import main
 from stableqda.hosts.streamlit.shipped import CONFIG
+from stableqda.hosts.streamlit.uploads.store import keep_house
 from stableqda.live.controls import SLIDERS
 
 
@@ -38,10 +38,16 @@ def serve(host: str | None = None, port: int | None = None) -> None:
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # The libraries' objects live for ever, and scanning them is most of a collection's cost.
     gc.freeze()
-    chores = [asyncio.create_task(chore()) for chore in (_build_densities, keep_house)]
+    chores = [asyncio.create_task(chore()) for chore in (_build_densities, _keep_house)]
     yield
     for chore in chores:
         chore.cancel()
+
+
+async def _keep_house() -> None:
+    while True:
+        await asyncio.sleep(30)
+        await asyncio.to_thread(keep_house)
 
 
 async def _build_densities() -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from stableqda.hosts.streamlit.progress import arrive_on
 from stableqda.hosts.streamlit.shipped import PAGES
+from stableqda.hosts.streamlit.uploads.widgets import greet_tab
 
 _LOGO = str(Path(__file__).with_name("logo.svg"))
 _TITLES = {
@@ -33,4 +34,5 @@ def main() -> None:
     st.logo(_LOGO)
     st.html(_STYLE)
     arrive_on(current.title)
+    greet_tab()
     current.run()

@@ -21,8 +21,7 @@ _STYLE = """<style>
 def show() -> None:
     st.html(_STYLE)
     menus = menu_bar()
-    with menus.popover("Choose data", key="playground_data_menu"):
-        columns = choose_columns()
+    columns = choose_columns(menus)
     if columns is None:
         state: LiveState | None = live_view(Settings(), "playground", _LAYOUT)
     else:

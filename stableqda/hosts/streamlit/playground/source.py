@@ -1,19 +1,24 @@
 """Choose between generated classes and two columns of a table."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from stableqda.bundled import BUNDLED
-from stableqda.charts.text import markdown_text
+from stableqda.charts.text import markdown_text, shortened
 from stableqda.errors import InputError
-from stableqda.hosts.streamlit.table_source import LoadedTable, choose_table, preselect_table
-from stableqda.tables.dataset import Dataset, label_candidates, prepare, suggest
+from stableqda.hosts.streamlit.uploads.picker import choose_table, offer_forgetting, show_trouble
+from stableqda.hosts.streamlit.uploads.tab import UPLOAD, LoadedTable, Tab
+from stableqda.hosts.streamlit.uploads.widgets import bound, remind_browser, this_tab
+from stableqda.tables.dataset import Dataset, prepare, suggest
 
 TABLE_VIEW = "playground-table"
 _AXES = ("Across", "Up")
 _GENERATED, _TABLE = "Generated classes", "A data set or your file"
+_LAST = "playground columns"
 
 
 class Columns(NamedTuple):
@@ -21,70 +26,91 @@ class Columns(NamedTuple):
     dataset: Dataset
 
 
-def choose_columns() -> Columns | None:
-    """None stands for generated classes. A choice that cannot be used leaves the last in place."""
-    source = st.radio(
-        "Data",
-        (_GENERATED, _TABLE),
-        key="playground_source",
-        horizontal=True,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    axes = st.container()  # above the picker, which can grow long
-    loaded = choose_table("iris") if source == _TABLE else None
-    last: Columns | None = st.session_state.pop("playground_columns", None)
+def choose_columns(menus: DeltaGenerator) -> Columns | None:
+    """Add the "Choose data" menu. None stands for generated classes.
+
+    A choice that cannot be used leaves the last in place. If there is none, or the visitor's file
+    is gone, the page says so and ends.
+    """
+    tab = this_tab()
+    remind_browser(tab)
+    source = _TABLE if tab.plotted else _GENERATED
+    with menus.popover("Choose data", key="playground_data_menu"):
+        st.radio(
+            "Data",
+            (_GENERATED, _TABLE),
+            horizontal=True,
+            label_visibility="collapsed",
+            **bound("playground_source", source, partial(_set_source, tab)),
+        )
+        if source == _GENERATED:
+            offer_forgetting(tab)
+            return None
+        axes = st.container()  # above the picker, which can grow long
+        loaded = choose_table(tab, "iris")
+        if loaded:
+            show_trouble(tab, loaded)
     if loaded is None:
-        return None
+        show_trouble(tab, loaded)
+        st.caption('The menu "Choose data" is at the top right.')
+        st.stop()
+    last: Columns | None = tab.derived.get(_LAST)
     try:
         with axes:
-            chosen: Columns | None = _columns_of(loaded, last)
+            tab.derived[_LAST] = last = _columns_of(tab, loaded, last)
     except InputError as error:
         axes.error(markdown_text(error))
-        chosen = last if last and last.loaded.digest == loaded.digest else None
-    st.session_state["playground_columns"] = chosen
-    return chosen
+        if last is None or last.loaded is not loaded:
+            st.error(markdown_text(error))
+            st.stop()
+    return last
 
 
 def preselect_generated() -> None:
-    st.session_state["playground_source"] = _GENERATED
+    _set_source(this_tab(), _GENERATED)
 
 
 def preselect_columns(bundled: str, columns: Sequence[str]) -> None:
-    st.session_state["playground_source"] = _TABLE
-    preselect_table(bundled)
-    for axis, name in zip(_AXES, columns, strict=True):
-        st.session_state[f"playground_{axis}_{bundled}_{BUNDLED[bundled].label}"] = name
+    tab = this_tab()
+    _set_source(tab, _TABLE)
+    tab.show(bundled)
+    tab.choices["playground", bundled] = dict(zip(_AXES, columns, strict=True))
 
 
-def _columns_of(loaded: LoadedTable, last: Columns | None) -> Columns:
-    table = loaded.table
-    labels = [BUNDLED[loaded.bundled].label] if loaded.bundled else label_candidates(table)
-    label = _column_box("Class", labels, 0, loaded.digest) if len(labels) > 1 else None
-    choice = suggest(table, label or next(iter(labels), None))
+def _set_source(tab: Tab, source: str) -> None:
+    tab.plotted = source == _TABLE
+
+
+def _columns_of(tab: Tab, loaded: LoadedTable, last: Columns | None) -> Columns:
+    table, picked = (
+        loaded.table,
+        tab.choices.setdefault(("playground", loaded.bundled or UPLOAD), {}),
+    )
+
+    def box(title: str, names: list[str], first: int, scope: str) -> str:
+        value = picked[title] if picked.get(title) in names else names[first]
+        key = f"playground_{title}_{loaded.digest}_{scope}"
+        return st.selectbox(title, names, **bound(key, value, partial(picked.__setitem__, title)))
+
+    labels = [BUNDLED[loaded.bundled].label] if loaded.bundled else loaded.labels
+    choice = suggest(table, box("Class", labels, 0, "") if len(labels) > 1 else labels[0])
     doubts = choice.leaks | choice.set_aside
     names = choice.features + [name for name in table.numeric_columns if name in doubts]
     if len(names) < 2:
         raise InputError(
-            f"The picture needs two columns of numbers besides the class, and {loaded.name} has "
-            f"{len(names)}. Choose another class column or another file."
+            f"The picture needs two columns of numbers besides the class, and "
+            f"{shortened(loaded.name)} has {len(names)}. Choose another class column or another file."
         )
-    scope = f"{loaded.digest}_{choice.label}"
     with st.container(horizontal=True):
-        pair = [_column_box(axis, names, i, scope) for i, axis in enumerate(_AXES)]
+        pair = [box(axis, names, i, choice.label) for i, axis in enumerate(_AXES)]
     if pair[0] == pair[1]:
         raise InputError("Both axes have the same column. Choose two different ones.")
     for name in pair:
         if name in doubts:
-            st.warning(markdown_text(f"{name}: {doubts[name]}"))
+            st.warning(markdown_text(f"{shortened(name)}: {doubts[name]}"))
     wanted = (loaded.digest, choice.label, pair)
     if last is None or (last.loaded.digest, last.dataset.label, last.dataset.features) != wanted:
-        last = Columns(loaded, prepare(table, choice.label, pair))
+        last = Columns(loaded, prepare(table, choice.label, pair, missing="drop"))
     for note in last.dataset.notes:
         st.caption(markdown_text(note))
     return last
-
-
-def _column_box(label: str, names: list[str], index: int, scope: str) -> str:
-    key = f"playground_{label}_{scope}"
-    return st.selectbox(label, names, index, key=key, persist_state="session")

@@ -9,7 +9,7 @@ from stableqda.analysis.measures import METRICS
 from stableqda.analysis.plan import FOLD_RANGE
 from stableqda.bundled import BUNDLED
 from stableqda.charts.text import markdown_text
-from stableqda.hosts.streamlit.table_source import LoadedTable
+from stableqda.hosts.streamlit.uploads.tab import LoadedTable
 from stableqda.tables.dataset import Choice, label_candidates, suggest
 
 SYMMETRIZE_HELP = "A Yeo-Johnson transform of each column, learnt on training rows alone."

@@ -7,7 +7,8 @@ from stableqda.analysis.display import setting_sentence
 from stableqda.charts.text import markdown_text
 from stableqda.errors import InputError
 from stableqda.hosts.streamlit.menus import menu_bar, offer_glossary
-from stableqda.hosts.streamlit.table_source import choose_table
+from stableqda.hosts.streamlit.uploads.picker import choose_table, show_trouble
+from stableqda.hosts.streamlit.uploads.widgets import remind_browser, this_tab
 from stableqda.hosts.streamlit.your_data import findings
 from stableqda.hosts.streamlit.your_data.choices import choose_settings, column_notices, show_notes
 from stableqda.hosts.streamlit.your_data.plane import show_plane
@@ -40,7 +41,10 @@ def show() -> None:
     offer_glossary(menu_bar())
     side, main = st.columns([1, 2.9], gap="medium")
     with side.container(key="choices"):
-        loaded = choose_table(FIRST_SET)
+        remind_browser(tab := this_tab())
+        loaded = choose_table(tab, FIRST_SET)
+        with main:
+            show_trouble(tab, loaded)
         if loaded is None:
             stop_work(loaded)
             return

@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from stableqda.analysis import Comparison, Settings, Study
 from stableqda.analysis.alerts import AlertRule
 from stableqda.analysis.exports import Contender
-from stableqda.hosts.streamlit.table_source import LoadedTable
+from stableqda.hosts.streamlit.uploads.tab import LoadedTable
 from stableqda.hosts.streamlit.your_data.job import Job, Steps
 
 STATE = "your_data"

@@ -1,0 +1,1 @@
+"""Visitors' files: received by our own routes, and held in memory for one tab each."""

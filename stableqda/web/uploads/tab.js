@@ -1,0 +1,55 @@
+// This tab's secret, kept in the tab's own storage, and the requests that carry it.
+
+const { name: HOME, type: ARRIVAL } = performance.getEntriesByType("navigation")[0];
+const KEY = `stableqda ${new URL(".", HOME).pathname}`;
+const SEEN_EVERY = 60_000;
+const TWIN_ANSWERS_WITHIN = 120;
+export const GONE = 410;
+
+const kept = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
+if (ARRIVAL === "navigate") kept.plotted = false; // a link opens its own scenario
+let page; // the component through which Python hears from this tab
+
+// A duplicated tab starts with a copy of this storage. If the first still answers, start afresh.
+const others = new BroadcastChannel(KEY);
+others.onmessage = ({ data }) => {
+  if (data.asks && data.asks === kept.secret) others.postMessage({ holds: data.asks });
+  if (data.holds && data.holds === kept.secret && !settled) keep({ secret: null, held: null });
+};
+let settled = !kept.secret;
+others.postMessage({ asks: kept.secret });
+const settling = new Promise((resolve) => setTimeout(resolve, settled ? 0 : TWIN_ANSWERS_WITHIN));
+
+export function keep(values) {
+  sessionStorage.setItem(KEY, JSON.stringify(Object.assign(kept, values)));
+}
+
+export async function greet(component) {
+  page = component;
+  await settling;
+  settled = true;
+  if (!kept.secret) keep({ secret: component.data.secret });
+  if (component.data.waiting || component.data.secret !== kept.secret) refresh();
+}
+
+// Have Python run the page again, knowing which tab this is and what it takes itself to hold.
+export function refresh() {
+  page.setTriggerValue("claim", kept);
+}
+
+export function address(path, name = "") {
+  return new URL(`uploads/${path}?${new URLSearchParams({ name })}`, HOME);
+}
+
+export function headers() {
+  return { "X-Tab": kept.secret };
+}
+
+// While the tab is open its files stay. If they have gone all the same, the page must say so.
+async function stay() {
+  if (!kept.held) return;
+  const response = await fetch(address("seen"), { method: "POST", headers: headers() }).catch(() => null);
+  if (response?.status === GONE) refresh();
+}
+setInterval(stay, SEEN_EVERY);
+document.addEventListener("visibilitychange", stay);
