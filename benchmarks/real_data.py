@@ -29,7 +29,7 @@ def trial(path: Path) -> list[dict]:
     try:
         table = read_table(path)
         label = table.frame.columns[-1]
-        data = prepare(table, label, suggest(table, label).features)
+        data = prepare(table, label, suggest(table, label).measurements)
         return real_data.compare_on(path.stem, data, Plan(), ENTRIES)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None

@@ -14,7 +14,7 @@ from stableqda.core.blocks import serial_blas
 from stableqda.core.posteriors import log_odds, posterior
 from stableqda.errors import InputError
 from stableqda.tables import Table
-from stableqda.tables.dataset import feature_matrix
+from stableqda.tables.survey import number_columns
 from stableqda.tables.phrases import named
 
 
@@ -76,9 +76,9 @@ def predict_table(study: Study, model: Contender, table: Table) -> pd.DataFrame:
     data, plan, entry = study.data, model.comparison.plan, model.comparison.entries[model.name]
     used = plan.used(data.features)
     X = np.zeros((len(table.frame), len(data.features)))
-    X[:, [name in used for name in data.features]] = feature_matrix(
+    X[:, [name in used for name in data.features]] = number_columns(
         table, _matched(study, used, table)
-    )
+    ).T
     filled = np.isnan(X).sum(axis=1)
     rows = np.arange(len(data.codes))
     trainer = Trainer(data, plan, rows, fill=True)

@@ -74,5 +74,5 @@ def _trial(plane: Plane) -> TableTrial:
 @cache
 def _rows() -> tuple[pd.DataFrame, np.ndarray]:
     table, label = load_bundled(DATA_SET), BUNDLED[DATA_SET].label
-    data = prepare(table, label, suggest(table, label).features)
+    data = prepare(table, label, suggest(table, label).measurements)
     return pd.DataFrame(data.X, columns=data.features), np.array(data.classes)[data.codes]

@@ -60,7 +60,7 @@ _GENERATED_PREDICT = """def predict(model):
 _TABLE_IMPORTS = """from stableqda.core.holdout.folds import stratified_splits
 from stableqda.tables.dataset import prepare"""
 _TABLE_DATA = """{read}
-data = prepare(table, {label!r}, {features!r})
+data = prepare(table, {label!r}, {features!r}, missing="drop")
 X, y = data.X, np.array(data.classes)[data.codes]
 splits = stratified_splits(np.unique(y, return_inverse=True)[1], {folds})
 held_out = np.concatenate([rows for _, rows in splits])

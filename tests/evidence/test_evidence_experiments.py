@@ -20,7 +20,8 @@ from stableqda.evidence.generator import held_out_sample, training_sample
 from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, STANDARD
 from stableqda.evidence.settings import OPTIONS, RANGES
 from stableqda.evidence.verdicts import HOLDS, NOT_REPRODUCED
-from stableqda.tables.dataset import Dataset
+from stableqda.tables import Table
+from stableqda.tables.dataset import prepare
 
 
 def by_name(rows, column):
@@ -72,7 +73,8 @@ def test_the_command_prints_a_verdict(capsys):
 
 def dataset(X, codes):
     features = [f"x{j}" for j in range(X.shape[1])]
-    return Dataset(X, codes, ["a", "b"], features, "label", np.arange(len(X)), {}, [])
+    frame = pd.DataFrame(X, columns=features).assign(label=np.array(["a", "b"])[codes])
+    return prepare(Table(frame), "label", features)
 
 
 def test_real_data_error_is_scikit_learns_cross_validated_one():

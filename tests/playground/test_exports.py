@@ -85,7 +85,7 @@ def test_the_script_reports_a_model_that_cannot_be_fitted(check_script):
 @pytest.mark.parametrize("key", BUNDLED)
 def test_the_script_prints_a_bundled_sets_numbers(check_script, key):
     table, label = load_bundled(key), BUNDLED[key].label
-    dataset = prepare(table, label, suggest(table, label).features[:2])
+    dataset = prepare(table, label, suggest(table, label).measurements[:2])
     columns = Columns(LoadedTable(key, table, key, key), dataset)
     check_script(table_scene(columns, priors="equal"), columns)
 

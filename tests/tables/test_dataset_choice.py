@@ -30,8 +30,8 @@ def test_columns_are_set_aside_with_the_reason():
         "day": (days.strftime("%d"), "date"),
         "month": (days.month, "date"),
         "Year": (days.year, "date"),
-        "town": (rng.choice(list("pqrst"), n), "text"),
-        "dose": (rng.choice(["trace", "1", "2", "3", "4"], n), 'such as "trace"'),
+        "town": ([f"town {chr(65 + i % 80 % 26)}{'x' * (i % 80 // 26)}" for i in range(n)], "text"),
+        "dose": ([i % 50 if i % 4 else f"trace {i % 40}" for i in range(n)], 'such as "trace'),
         "one": (np.ones(n), "constant"),
         "sparse": (np.where(np.arange(n) % 4, np.nan, rng.random(n)), "75%"),
     }
@@ -114,17 +114,17 @@ def test_missing_values_are_counted_by_class():
 def test_impossible_choices_get_a_message(label, features, message):
     table = table_of(x=[1, 2, 3, 4], y=list("aabb"), same="s", gaps=[1, 2, None, None])
     with pytest.raises(InputError, match=message):
-        prepare(table, label, features)
+        prepare(table, label, features, missing="drop")
 
 
 SHAPES = {
     "magic": (19020, 10, 2),
     "weekly": (1089, 6, 2),
-    "nyse": (6050, 3, 2),
-    "kdd": (4958, 32, 7),
+    "nyse": (6050, 4, 2),
+    "kdd": (4958, 35, 7),
     "ionosphere": (351, 33, 2),
     "vowel": (990, 10, 11),
-    "default": (10000, 2, 2),
+    "default": (10000, 3, 2),
     "iris": (150, 4, 3),
     "wine": (178, 13, 3),
     "breast_cancer": (569, 30, 2),

@@ -142,4 +142,4 @@ def test_damaged_files_give_a_finite_result_or_a_message(seed):
             table = read_table(data)
             assert table.frame.columns.is_unique and len(table.frame)
             choice = suggest(table)
-            assert np.isfinite(prepare(table, choice.label, choice.features).X).all()
+            assert np.isfinite(prepare(table, choice.label, choice.features, "drop").X).all()

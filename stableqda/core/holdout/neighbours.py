@@ -14,6 +14,7 @@ _MOST_COLUMNS = 64
 _MOST_PAIRS = 3_000
 _MOST_COMPARED = 2_000
 _SHORTEST_RUN = 12
+_FEW_CATEGORIES = 6
 _SOMEWHAT_ALIKE = 0.1  # share of the variance; a steady trend can reach 6 / 8**2 = 0.09
 _PLAINLY_ALIKE = 0.3  # below this, blocks are used only if they change a score
 _STANDARD_ERRORS = 3
@@ -70,19 +71,37 @@ def _unsorted_runs(X: Floats, codes: Ints) -> list[Ints]:
     """The rows that tie on the class and on every column that the file is sorted by."""
     order = np.argsort(codes, kind="stable")
     tied = np.diff(codes[order]) == 0
-    while len(pairs := np.flatnonzero(tied)):
-        pairs = pairs[:: max(1, len(pairs) // _MOST_PAIRS)]
-        before, after = X[order[pairs]], X[order[pairs + 1]]
-        rises, falls = (after > before).sum(axis=0), (after < before).sum(axis=0)
-        # A few rows may have been added or corrected after the sorting.
-        keys = (np.minimum(rises, falls) <= 0.02 * (rises + falls)) & (rises + falls > 0)
-        if not keys.any():
-            break
+    while keys := _sort_keys(X, order, tied):
         sorted_by = np.nan_to_num(X[:, keys][order], nan=np.inf)
         tied &= (sorted_by[1:] == sorted_by[:-1]).all(axis=1)
     edges = np.flatnonzero(np.concatenate([[True], ~tied, [True]]))
     long = np.flatnonzero(np.diff(edges) >= _SHORTEST_RUN)
     return [order[edges[run] : edges[run + 1]] for run in long]
+
+
+def _sort_keys(X: Floats, order: Ints, tied: Bools) -> list[int]:
+    """The columns that are sorted within the runs of tied rows."""
+    pairs = np.flatnonzero(tied)
+    pairs = pairs[:: len(pairs) // _MOST_PAIRS + 1]
+    before, after = X[order[pairs]], X[order[pairs + 1]]
+    turns = np.minimum((after > before).sum(axis=0), (after < before).sum(axis=0))
+    runs = np.concatenate([[0], (~tied).cumsum()])
+    suspects = np.flatnonzero(turns <= 0.1 * len(pairs)).tolist()
+    return [j for j in suspects if _is_sorted(X[order, j], tied, runs)]
+
+
+def _is_sorted(column: Floats, tied: Bools, runs: Ints) -> bool:
+    rises, falls = (column[1:] > column[:-1])[tied].sum(), (column[1:] < column[:-1])[tied].sum()
+    # A few rows may have been added or corrected after the sorting.
+    if min(rises, falls) <= 0.02 * (rises + falls):
+        return bool(rises + falls)
+    # A few categories may come in any order, each in one piece.
+    n_runs = runs[-1] + 1
+    if rises + falls >= _FEW_CATEGORIES * n_runs:
+        return False
+    values, codes = np.unique(column, return_inverse=True)
+    pieces = len(np.unique(runs * len(values) + codes))
+    return bool(len(values) <= _FEW_CATEGORIES and pieces == n_runs + rises + falls)
 
 
 def _closeness(X: Floats, rows: Ints, step: int) -> Floats:

@@ -69,7 +69,7 @@ def bundled_keys(settings: Settings) -> list[str]:
 
 def trial(key: str, seed: int) -> list[dict]:
     about, table = BUNDLED[key], load_bundled(key)
-    data = prepare(table, about.label, suggest(table, about.label).features)
+    data = prepare(table, about.label, suggest(table, about.label).measurements)
     return compare_on(about.title, data, Plan(time_ordered=about.time_ordered, seed=seed))
 
 

@@ -95,7 +95,7 @@ def _columns_of(tab: Tab, loaded: LoadedTable, last: Columns | None) -> Columns:
     labels = [BUNDLED[loaded.bundled].label] if loaded.bundled else loaded.labels
     choice = suggest(table, box("Class", labels, 0, "") if len(labels) > 1 else labels[0])
     doubts = choice.leaks | choice.set_aside
-    names = choice.features + [name for name in table.numeric_columns if name in doubts]
+    names = choice.measurements + [name for name in table.numeric_columns if name in doubts]
     if len(names) < 2:
         raise InputError(
             f"The picture needs two columns of numbers besides the class, and "
