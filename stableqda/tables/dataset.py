@@ -17,6 +17,7 @@ from stableqda.tables.choice import Choice, suggest
 from stableqda.tables.classes import classes_of, label_notes
 from stableqda.tables.gap_codes import without_codes
 from stableqda.tables.groups import best_identifier
+from stableqda.tables.kinds import MIXED
 from stableqda.tables.label_guess import label_candidates
 from stableqda.tables.phrases import counted, listed, named, quoted
 from stableqda.tables.roles import CATEGORY, MEASUREMENT, Column, Overrides, checked_overrides
@@ -166,7 +167,7 @@ def _is_category(column: Column) -> bool:
     """How to read a column that was asked for as a feature, whatever role it had been given."""
     if column.role in (MEASUREMENT, CATEGORY):
         return column.role == CATEGORY
-    if column.numeric or column.reason.startswith("numbers mixed"):
+    if column.numeric or column.reason.startswith(MIXED):
         return False
     if CATEGORY not in column.allowed:
         raise InputError(

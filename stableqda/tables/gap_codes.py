@@ -78,7 +78,7 @@ def _verdict(code: float, count: int, others: Floats, repeats: Ints) -> str | No
     stands_out = repeats[nearby].max(initial=0) <= max(1, count / 5)
     if stands_out and _is_beyond_doubt(size, count, others, repeats) and code != 99:
         return "sure"
-    return "doubtful" if size > others[-1] + 1 or (stands_out and count >= 5) else None
+    return "doubtful" if size > others[-1] + 3 or (stands_out and count >= 5) else None
 
 
 def _verdict_below_zero(code: float, count: int, others: Floats) -> str | None:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.tables.categories import distinct_cells
+from stableqda.tables.kinds import A_DATE, MIXED
 from stableqda.tables.names import Hint, hint_of
 from stableqda.tables.roles import IDENTIFIER, MEASUREMENT, Column
 from stableqda.tables.survey import number_columns
@@ -90,7 +91,7 @@ def _may_be_subject(column: Column, rows: int) -> bool:
     present = rows - column.gaps
     if not FEWEST_GROUPS <= column.distinct < present or present < rows / 2:
         return False
-    if (column.numeric and not column.whole) or column.reason.startswith(("date", "numbers mixed")):
+    if (column.numeric and not column.whole) or column.reason.startswith((A_DATE, MIXED)):
         return False
     return hint_of(column.name) not in (Hint.QUANTITY, Hint.POSTAL, Hint.DATE, Hint.SPLIT)
 

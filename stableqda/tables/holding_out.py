@@ -44,7 +44,7 @@ def ways_to_hold_out(table: Table, choice: Choice, data: Dataset) -> list[HoldOu
     for name in choice.having(IDENTIFIER)[:3]:
         if not choice.columns[name].numeric:
             ways += _by_stem(table, name, data, copies)
-    doubtful = []
+    doubtful: list[HoldOut] = []
     for name in choice.having(SPLIT):
         way = _by_split(table, name, data, ways[0].groups if ways else copies)
         fault = _fault_of_split(way.test, data, name)

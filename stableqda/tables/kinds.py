@@ -32,6 +32,8 @@ _DATE_PARTS = {
     (1, 12): {"month", "mnth", "mois", "monat", "mes"},
     (1, 31): {"day", "jour", "tag", "día", "dia"},
 }
+A_DATE = "date or time"
+MIXED = "numbers mixed with text"
 _LONG_NUMBER = 100_000
 _A_SPLIT = SPLIT, "marks training and test rows"
 _FOLDS = LEFT_OUT, "marks a split into folds"
@@ -49,11 +51,11 @@ def kind_of_text(name: str, counts: pd.Series, declared: bool) -> Kind:
         flags = {value.lower() for value in sample} <= {"yes", "no", "y", "n", "t", "f"}
         return _A_SPLIT if flags else _FOLDS
     if not declared and sum(bool(_DATE.fullmatch(v)) for v in sample) > 0.8 * len(sample):
-        return LEFT_OUT, "date or time"
+        return LEFT_OUT, A_DATE
     words = [value for value in sample if is_word(value)]
     coded = declared or hint_of(name) in (Hint.IDENTIFIER, Hint.SUBJECT, Hint.POSTAL, Hint.CODE)
     if words and not coded and sum(map(is_number, sample)) > max(len(words), 10):
-        return LEFT_OUT, f"numbers mixed with text, such as {quoted(words[0])}"
+        return LEFT_OUT, f"{MIXED}, such as {quoted(words[0])}"
     if distinct > 0.9 * cells and cells > 2:
         return IDENTIFIER, "identifier or free text: nearly every row has its own value"
     if distinct > max(cells / 2, 5) or counts.iloc[:MAX_LEVELS].sum() < cells / 2:
@@ -67,7 +69,7 @@ def kind_of_numbers(
     """For a column of numbers. `ordered` has its finite values in ascending order."""
     hint = hint_of(name)
     if _is_date(name, hint, values, ordered, whole):
-        return LEFT_OUT, "date or time, or a part of one"
+        return LEFT_OUT, f"{A_DATE}, or a part of one"
     if name in table.nominal:
         return _codes(distinct, len(ordered), "the file declares its values to be categories")
     if not whole:

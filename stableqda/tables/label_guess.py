@@ -60,7 +60,7 @@ def _merit_of_name(name: str) -> float:
         return 3 if words in (["group"], ["category"]) else 6
     if any(map(_ATTRIBUTE.fullmatch, words)) and not {"class", "label", "target"} & set(words):
         # Unless an outcome is named first, as in "default next month".
-        return 3.5 if _OUTCOME.fullmatch(words[0]) else 0 if "next" in words else -4
+        return 3.5 if _OUTCOME.fullmatch(words[0]) else 0 if "next" in words else -5
     if any(map(_OUTCOME.fullmatch, words)):
         return 3.5
     return -4 if hint_of(name) in (Hint.SUBJECT, Hint.IDENTIFIER, Hint.POSTAL) else 0

@@ -101,7 +101,7 @@ def _sorted_columns(table: Table) -> Iterator[tuple[str, Floats, Floats, int, bo
         ordered = np.sort(block)
         present = (~np.isnan(block)).sum(axis=1)
         distinct = (ordered[:, 1:] > ordered[:, :-1]).sum(axis=1) + (present > 0)
-        whole = ~(block > np.floor(block)).any(axis=1)
+        whole = (block > np.floor(block)).sum(axis=1) == 0
         for j, name in enumerate(some):
             yield name, block[j], ordered[j, : present[j]], int(distinct[j]), bool(whole[j])
 

@@ -199,6 +199,7 @@ def _unlike_training(feature: Feature, values: Floats) -> str | None:
     width = high - low
     if len(ordered) < _FEWEST_TO_COMPARE:
         far = ordered[0] > high + _FAR * width or ordered[-1] < low - _FAR * width
+        far = far or 0 < ordered[-1] < low / (2 * _FAR)
     else:
         outside = lower > high + width / 2 or upper < low - width / 2
         wider = upper - lower > _FAR * width

@@ -11,6 +11,7 @@ from stableqda.core.arrays import Bools, Floats, Ints
 
 N_BLOCKS = 10
 _MOST_COLUMNS = 64
+_MOST_CELLS = 100_000  # where blocks are long, it matters little where each ends
 _MOST_PAIRS = 3_000
 _MOST_COMPARED = 2_000
 _SHORTEST_RUN = 12
@@ -22,7 +23,7 @@ _STANDARD_ERRORS = 3
 
 def neighbour_blocks(X: Floats, codes: Ints) -> Ints | None:
     """Each row's block if neighbouring rows are alike, and None if their order tells nothing."""
-    X = _some_columns(X)
+    X = _some_columns(X, _MOST_COLUMNS)
     likeness = _likeness(X, codes)
     if likeness < _SOMEWHAT_ALIKE:
         return None
@@ -32,7 +33,7 @@ def neighbour_blocks(X: Floats, codes: Ints) -> Ints | None:
 
 def blocks_of_rows(X: Floats, codes: Ints) -> Ints:
     """Each row's block: runs of the file or, if a class lies in one place, runs of each class."""
-    X = _some_columns(X)
+    X = _some_columns(X, min(_MOST_COLUMNS, max(3, _MOST_CELLS // len(X))))
     ranks = _ranks(X, X[:: max(1, len(X) // 256)])
     blocks = _cut(ranks, codes)
     members = [np.flatnonzero(codes == k) for k in np.unique(codes)]
@@ -42,10 +43,10 @@ def blocks_of_rows(X: Floats, codes: Ints) -> Ints:
     return np.unique(blocks, return_inverse=True)[1]
 
 
-def _some_columns(X: Floats) -> Floats:
-    if X.shape[1] <= _MOST_COLUMNS:
+def _some_columns(X: Floats, most: int) -> Floats:
+    if X.shape[1] <= most:
         return X
-    return X[:, np.linspace(0, X.shape[1] - 1, _MOST_COLUMNS).astype(int)]
+    return X[:, np.linspace(0, X.shape[1] - 1, most).astype(int)]
 
 
 def _ranks(X: Floats, reference: Floats) -> Floats:
