@@ -14,7 +14,8 @@ from stableqda.tables.roles import IDENTIFIER, MEASUREMENT, Column
 from stableqda.tables.survey import number_columns
 from stableqda.tables.table import Table
 
-FEWEST_GROUPS = 4
+_FEWEST_GROUPS = 3
+_FEWEST_STEMS = 4
 _FEWEST_UNNAMED = 8  # without a telling name, fewer values are categories
 _MOST_EXAMINED = 20
 _MOST_ROWS = 20_000
@@ -48,16 +49,17 @@ def stem_groups(table: Table, name: str) -> tuple[Ints, str, str] | None:
     head = cells.iloc[:2000]
     if head.str.contains(r"\D \D+(?: |$)").mean() > 0.5:
         return None  # names or free text
+    names = cells.nunique()
     for pattern in _STEMS:
         if head.str.match(pattern).mean() < 0.8:
             continue
         stems = cells.str.replace(pattern, r"\1", regex=True)
         groups, distinct = pd.factorize(stems.where(cells != ""))
-        if not FEWEST_GROUPS <= len(distinct) <= 0.9 * len(cells):
+        if not _FEWEST_STEMS <= len(distinct) <= 0.9 * names:
             continue
         # After a subject come counters that every subject uses; after a prefix, a serial number.
         endings = {cell[len(stem) :] for cell, stem in zip(cells, stems, strict=True)}
-        if len(endings) <= len(cells) / 2 or len(distinct) >= max(20, len(cells) / 20):
+        if len(endings) <= names / 2 or len(distinct) >= max(20, names / 20):
             row = int(np.argmax(groups == np.bincount(groups[groups >= 0]).argmax()))
             return _gaps_apart(groups), cells.iloc[row], stems.iloc[row]
     return None
@@ -89,7 +91,7 @@ def _gaps_apart(groups: Ints) -> Ints:
 
 def _may_be_subject(column: Column, rows: int) -> bool:
     present = rows - column.gaps
-    if not FEWEST_GROUPS <= column.distinct < present or present < rows / 2:
+    if not _FEWEST_GROUPS <= column.distinct < present or present < rows / 2:
         return False
     if (column.numeric and not column.whole) or column.reason.startswith((A_DATE, MIXED)):
         return False
@@ -114,11 +116,15 @@ def _why_subject(table: Table, column: Column, measurements: list[str], codes: I
         return f"{repeats}, under the name of a subject"
     if hint is Hint.IDENTIFIER and column.distinct > 30:
         return f"{repeats}, under the name of an identifier"
-    unevenness = np.inf if hint is Hint.IDENTIFIER else 6 if tagged else 2
-    if np.median(sizes) < 2 or sizes.max() > unevenness * np.median(sizes):
-        return None  # subjects have similar numbers of rows; categories seldom do
+    # Subjects are many and small, or have similar numbers of rows; categories are seldom either.
+    many = column.distinct >= max(30, len(codes) / 8) and not unnamed_numbers
+    unevenness = 1 if many or hint is Hint.IDENTIFIER else sizes.max() / np.median(sizes)
+    if sizes.mean() < 1.5 or unevenness > 6:
+        return None
     if not unnamed_numbers and (tagged or column.distinct >= 15) and _one_class_each(groups, codes):
         return f"{repeats}, each within one class"
+    if unevenness > 2 and not tagged:
+        return None
     order = np.argsort(np.argsort([float(c) for c in cells])) if unnamed_numbers else None
     rows = np.flatnonzero((positions >= 0) & (codes >= 0))[:_MOST_ROWS]
     levels = positions[rows] if order is None else order[positions[rows]]

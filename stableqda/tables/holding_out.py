@@ -40,7 +40,11 @@ def ways_to_hold_out(table: Table, choice: Choice, data: Dataset) -> list[HoldOu
     """
     chosen = choice.overrides["roles"]
     copies = copy_groups(data.X, data.codes)
-    ways = [_by_group(table, name, data, copies) for name in choice.having(GROUP)]
+    ways: list[HoldOut] = []
+    for name in choice.having(GROUP):
+        if not choice.columns[name].numeric:  # recordings S01_1 and S01_2 may each have many rows
+            ways += _by_stem(table, name, data, copies)
+        ways.append(_by_group(table, name, data, copies))
     for name in choice.having(IDENTIFIER)[:3]:
         if not choice.columns[name].numeric:
             ways += _by_stem(table, name, data, copies)
@@ -53,7 +57,8 @@ def ways_to_hold_out(table: Table, choice: Choice, data: Dataset) -> list[HoldOu
         if not fault:
             sound = name in chosen or not _is_parted(copies, way.test)
             (ways if sound else doubtful).append(way)
-    ways.sort(key=lambda way: chosen.get(way.key.partition(":")[2]) not in (GROUP, SPLIT))
+    chosen_keys = {f"{role}:{name}" for name, role in chosen.items()}
+    ways.sort(key=lambda way: way.key not in chosen_keys)
 
     blocks, alike = _by_blocks(data, copies)
     if alike:

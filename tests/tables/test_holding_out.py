@@ -42,6 +42,7 @@ def subjects(case):
         ("who", lambda subject, row: chr(65 + subject) + "nna", "group"),
         ("name", lambda subject, row: f"S{subject:02}_{row % 6}", "stem"),
         ("name", lambda subject, row: f"phon_R01_S{subject:02}_{row % 6}", "stem"),
+        ("take", lambda subject, row: f"S{subject:02}_{row % 2}", "stem"),
         ("file", lambda subject, row: f"p{subject}t{row % 6}.wav", "stem"),
     ],
 )
