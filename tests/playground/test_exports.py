@@ -55,7 +55,7 @@ def upload(tmp_path):
     name = "it's {mine}.csv"
     frame.to_csv(tmp_path / name, sep=";", decimal=",", index=False, encoding="cp1252")
     table = read_table(tmp_path / name)
-    return Columns(LoadedTable(name, table, ""), prepare(table, "kind", [0, 1]))
+    return Columns(LoadedTable(name, table, ""), prepare(table, "kind", [0, 1], missing="drop"))
 
 
 def table_scene(columns, **settings):
