@@ -16,6 +16,12 @@ _MODULES = {
     "tail_recall": "core.metrics.tails",
     "diagnose": "analysis.diagnosis",
     "read_table": "tables",
+    "ClassShape": "live.plane.shapes",
+    "Cluster": "live.plane.shapes",
+    "Scenario": "live.plane.scenario",
+    "two_columns": "tables.two_columns",
+    "InputError": "errors",
+    "load_bundled": "bundled",
     "load_dataset": "bundled",
 }
 __all__ = list(_MODULES)

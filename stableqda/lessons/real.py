@@ -68,7 +68,7 @@ def _findings() -> Findings:
 @cache
 def _trial(plane: Plane) -> TableTrial:
     features, labels = _rows()
-    return TableTrial(features[list(plane)], labels, plane)
+    return TableTrial.of(features[list(plane)], labels, plane)
 
 
 @cache

@@ -45,7 +45,9 @@ def lesson_payload(step: Step, scene: Scene, answer: str | None = None) -> dict[
         frame["panels"] = [panel | {"regions": None, "lines": []} for panel in frame["panels"]]
         frame |= {"notes": [], "legend": frame["legend"][1:]}
     if not (step.editable and step.reshapes):
-        frame["handles"] = [{"spots": each["spots"][:1], "ring": ""} for each in frame["handles"]]
+        frame["handles"] = [
+            each | {"spots": each["spots"][:1], "ring": ""} for each in frame["handles"]
+        ]
     if step.settings.probe:  # then the formula explains the point
         frame["cards"] = [card | {"terms": None} for card in frame["cards"]]
     return frame | {

@@ -3,6 +3,7 @@
 from typing import Any
 
 from stableqda.core.posteriors import posterior
+from stableqda.live.charts.markup import DASH_PATTERNS
 from stableqda.live.palette import (
     BAYES_DASH,
     ESTIMATOR_NAMES,
@@ -11,12 +12,19 @@ from stableqda.live.palette import (
     MODEL_NAMES,
 )
 from stableqda.live.picture import Picture
-from stableqda.live.plane.trial import FOLDS
+from stableqda.live.plane.trial import TableTrial
+from stableqda.live.plane.viewport import number_text
 from stableqda.live.scene import Outcome, Scene
+
+# The columns of an inspected point: each one's heading, and what it holds.
+_PRIOR = ("log prior", "The log of the class's prior")
+_VOLUME = ("log volume", "−½ log det of the class's scatter")
+_FALLOFF = ("log falloff", "The log of the density's fall with the distance from the centre")
+_POSTERIOR = ("posterior", "The probability of the class at this point")
 
 
 def card(scene: Scene, key: str) -> dict[str, Any]:
-    head = {"key": key, "name": MODEL_NAMES[key], "dash": MODEL_DASHES[key]}
+    head = {"key": key, "name": MODEL_NAMES[key], "dash": DASH_PATTERNS[MODEL_DASHES[key]]}
     if key in scene.failures:
         return head | {"failure": f"Not fitted. {scene.failures[key]}"}
     outcome = scene.outcomes[key]
@@ -33,7 +41,7 @@ def card(scene: Scene, key: str) -> dict[str, Any]:
             {"share": correct / total if total else 0, "count": f"{correct}/{total}"}
             for correct, total in counts
         ],
-        "terms": _terms(outcome, scene.settings.probe) if scene.settings.probe else None,
+        **(_terms(outcome, scene.settings.probe) if scene.settings.probe else {"terms": None}),
     }
 
 
@@ -41,12 +49,12 @@ def legend(scene: Scene, picture: Picture) -> list[dict[str, str]]:
     """What the marks mean, and what the numbers were measured on."""
     settings, trial, entries = scene.settings, scene.trial, []
     held_out = len(trial.held_out.codes)
-    if scene.generated:
+    if not isinstance(trial, TableTrial):
         rate = f"{scene.outcomes['bayes'].score.accuracy:.1%} of {held_out:,} held-out rows"
         dash = {"dash": BAYES_DASH} if settings.bayes else {}
         entries.append({"text": f"Bayes rule, the best possible: {rate}"} | dash)
     else:
-        entries.append({"text": f"Refitted on two columns; {FOLDS}-fold cross-validated numbers"})
+        entries.append({"text": _how_scored(trial)})
     total, drawn = len(trial.rows(settings.points == "held-out").codes), len(picture.codes)
     if drawn:
         count = f"{drawn:,}" if drawn == total else f"{drawn:,} of {total:,}"
@@ -55,6 +63,14 @@ def legend(scene: Scene, picture: Picture) -> list[dict[str, str]]:
     marks = {"×  error": settings.errors, "○  tail point": settings.tails}
     entries += [{"text": text} for text, on in marks.items() if on and drawn]
     return entries
+
+
+def _how_scored(trial: TableTrial) -> str:
+    plane = "a projection, learnt again in each fold" if trial.projected else "two columns"
+    if len(trial.splits) == 1:
+        return f"Refitted on {plane}; numbers from {len(trial.held_out.codes):,} held-out rows"
+    groups = ", with groups held out whole" if trial.grouped else ""
+    return f"Refitted on {plane}; {len(trial.splits)}-fold cross-validated numbers{groups}"
 
 
 def _detail(key: str, outcome: Outcome) -> str:
@@ -82,20 +98,22 @@ def _gap(gap: float | None) -> str:
     return f"{100 * abs(gap):.1f} below Bayes" if gap > 0 else f"{-100 * gap:.1f} above, by luck"
 
 
-def _terms(outcome: Outcome, probe: tuple[float, ...]) -> list[dict[str, Any]]:
+def _terms(outcome: Outcome, probe: tuple[float, ...]) -> dict[str, Any]:
+    """The parts of each class's score at the point, which add up to it, and its posterior."""
     model = outcome.fit.model
     prior, volume, (distance,) = model.terms([probe])
+    columns = {_PRIOR: prior, _VOLUME: volume, _FALLOFF: distance}
     (shares,) = posterior(model.scores([probe]))
-    return [
+    rows = [
         {"cells": [*map(_term, terms), f"{share:.0%}"], "wins": bool(share == shares.max())}
-        for *terms, share in zip(prior, volume, distance, shares, strict=True)
+        for *terms, share in zip(*columns.values(), shares, strict=True)
     ]
+    return {"heads": [*columns, _POSTERIOR], "terms": rows}
 
 
 def _term(value: float) -> str:
-    text = f"{value:.1f}" if abs(value) < 100 else f"{value:.0f}" if abs(value) < 1e4 else None
-    return (
-        (text or f"{value:.0e}".replace("e+0", "e").replace("+", ""))
-        .replace("-0.0", "0.0")
-        .replace("-", "−")
-    )
+    if abs(value) >= 1e6:  # too wide for its column
+        return f"{value:.0e}".replace("e+0", "e").replace("+", "").replace("-", "−")
+    if abs(value) >= 100:
+        return number_text(round(value), 6)
+    return f"{value:z.1f}".replace("-", "−")

@@ -1,123 +1,24 @@
-"""The one table of settings. It makes the controls, the link's keys and the range checks."""
+"""The Playground's table of settings, which makes its controls and the plain keys of its link."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
-from stableqda.core.spec import ALPHA_RANGE, check_range
-from stableqda.errors import InputError
+from stableqda.core.spec import ALPHA_RANGE
 from stableqda.live.palette import ESTIMATOR_NAMES, LIKELIHOOD_NAMES, MODEL_NAMES
-from stableqda.live.plane.scenario import MOST_ROWS
-
-
-@dataclass(frozen=True)
-class Control:
-    """`key` is its name in a link; a setting without one is written as part of another."""
-
-    name: str
-    key: str | None
-    label: str
-    group: str
-    help: str = field(default="", kw_only=True)
-    per_class: bool = field(default=False, kw_only=True)
-    generated_only: bool = field(default=False, kw_only=True)
-
-    def checked(self, value: Any) -> Any:
-        raise NotImplementedError
-
-    def read(self, text: str) -> Any:
-        return self.checked(text)
-
-    def write(self, value: Any) -> str:
-        return str(value)
-
-
-@dataclass(frozen=True)
-class Slider(Control):
-    """With `stops`, the thumb moves between those values instead of by `step`."""
-
-    low: float
-    high: float
-    step: float
-    unit: str = ""
-    stops: tuple[int, ...] = ()
-
-    def checked(self, value: Any) -> float:
-        check_range(self.label, value, self.low, self.high)
-        if self.step == 1 and value != int(value):
-            raise InputError(f"{self.label} must be a whole number, not {value!r}.")
-        return int(value) if self.step == 1 else round(float(value), 4) + 0.0
-
-    def nearest(self, value: float) -> float:
-        return self.checked(min(max(round(value / self.step) * self.step, self.low), self.high))
-
-    def read(self, text: str) -> float:
-        try:
-            number = float(text)
-        except ValueError:
-            raise InputError(f"{self.label} must be a number, not {text[:20]!r}.") from None
-        return self.checked(number)
-
-    def write(self, value: float) -> str:
-        return f"{value:.12g}"
-
-
-@dataclass(frozen=True)
-class Number(Slider):
-    """Typed in rather than dragged."""
-
-
-@dataclass(frozen=True)
-class Choice(Control):
-    options: Mapping[str, str]
-
-    def checked(self, value: Any) -> Any:
-        if not isinstance(value, str) or value not in self.options:
-            options = ", ".join(self.options)
-            raise InputError(f"{self.label} must be one of {options}, not {str(value)[:20]!r}.")
-        return value
-
-
-@dataclass(frozen=True)
-class Buttons(Choice):
-    """A choice with all its options in sight."""
-
-
-@dataclass(frozen=True)
-class Several(Choice):
-    def checked(self, value: Any) -> tuple[str, ...]:
-        if not isinstance(value, list | tuple) or not value:
-            raise InputError(f"{self.label} needs at least one choice.")
-        chosen = {Choice.checked(self, option) for option in value}
-        return tuple(option for option in self.options if option in chosen)
-
-    def read(self, text: str) -> tuple[str, ...]:
-        return self.checked(text.split("_"))
-
-    def write(self, value: tuple[str, ...]) -> str:
-        return "_".join(value)
-
-
-@dataclass(frozen=True)
-class Switch(Control):
-    def checked(self, value: Any) -> bool:
-        if value not in (False, True):
-            raise InputError(f"{self.label} must be 0 or 1, not {str(value)[:20]!r}.")
-        return bool(value)
-
-    def read(self, text: str) -> bool:
-        return self.checked({"0": False, "1": True}.get(text, text))
-
-    def write(self, value: bool) -> str:
-        return str(int(value))
-
+from stableqda.live.plane.shapes import MOST_CLUSTERS, MOST_ROWS
+from stableqda.live.setting_table import Buttons, Choice, Control, Number, Several, Slider, Switch
 
 _SIZES = (3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 250, 300, 400, 500, 750, 1000)
 _DATA: dict[str, Any] = {"generated_only": True}
 _CLASS: dict[str, Any] = {"generated_only": True, "per_class": True}
+_TYPED: dict[str, Any] = _CLASS | {
+    "fold": "Type the spread",
+    "help": "These are the class's own at a tail index of 2. Below 2 they describe its scatter.",
+}
+_SHAPED: dict[str, Any] = _CLASS | {"fold": "Clusters and skew"}
 
 # The first three groups stand open; the others fold away.
 OPEN_GROUPS = ("Data", "Stable-QDA", "Regularized QDA")
+ALONG_THE_LINE = "Along the line"  # this group stands beside its chart
 # fmt: off
 _TABLE = (
     Slider("tail", "a", "Tail index of the data", "Data", 0.6, 2, 0.02, **_DATA,
@@ -130,6 +31,11 @@ _TABLE = (
     Choice("estimator", "e", "Estimator", "Stable-QDA", ESTIMATOR_NAMES,
            help="How each class's centre and scatter are found."),
     Slider("model_tail", "ma", "Tail index of the model", "Stable-QDA", *ALPHA_RANGE, 0.02),
+    Buttons("components", "co", "Components", "Stable-QDA",
+            {"1": "1", "2": "2", "3": "3", "auto": "Automatic"}, fold="Components and skew",
+            help="How many heavy-tailed ellipses the model may give each class."),
+    Switch("model_skew", "ms", "Skew", "Stable-QDA", fold="Components and skew",
+           help="Lets the model give each class a long side and a short one."),
 
     Slider("pooling", "po", "Pooling", "Regularized QDA", 0, 1, 0.01,
            help="0 keeps each class's own scatter, as QDA does. 1 shares one, as LDA does."),
@@ -143,8 +49,14 @@ _TABLE = (
     Slider("y", None, "Centre up", "Classes", -10, 10, 0.05, **_CLASS),
     Slider("scale", None, "Scale", "Classes", 0.1, 5, 0.02, **_CLASS),
     Slider("stretch", None, "Stretch", "Classes", 1, 10, 0.05, **_CLASS),
-    Slider("angle", None, "Angle", "Classes", -90, 90, 1, "°", **_CLASS),
+    Slider("angle", None, "Angle", "Classes", -90, 90, 1.0, "°", **_CLASS),
     Number("seed", "s", "Seed", "Classes", 0, 999_999, 1, **_DATA),
+    Number("sd_x", None, "Standard deviation across", "Classes", 0.03, 16, 0.01, **_TYPED),
+    Number("sd_y", None, "Standard deviation up", "Classes", 0.03, 16, 0.01, **_TYPED),
+    Number("correlation", None, "Correlation", "Classes", -0.99, 0.99, 0.01, **_TYPED),
+    Slider("cluster_count", None, "Clusters", "Classes", 1, MOST_CLUSTERS, 1, **_SHAPED),
+    Slider("skew", None, "Skewness", "Classes", 0, 20, 0.5, **_SHAPED),
+    Slider("towards", None, "Skewed towards", "Classes", -180, 180, 1, "°", **_SHAPED),
 
     Buttons("priors", "pr", "Priors", "Priors and fitting",
             {"shares": "Class shares", "equal": "Equal", "chosen": "Chosen"}),
@@ -170,6 +82,9 @@ _TABLE = (
     Switch("compressed", "z", "Compressed axes (asinh)", "View"),
     Slider("tail_share", "t", "Share of rows in the tail", "View", 0.01, 0.5, 0.01, "%",
            help="Tail recall is scored on this share of each class: its farthest held-out rows."),
+
+    Choice("line_model", "lm", "Model", ALONG_THE_LINE, {**MODEL_NAMES, "bayes": "The Bayes rule"}),
+    Switch("line_log", "lg", "Log scale", ALONG_THE_LINE),
 )
 # fmt: on
 CONTROLS: dict[str, Control] = {control.name: control for control in _TABLE}

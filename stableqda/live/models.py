@@ -19,10 +19,10 @@ class Recipe(NamedTuple):
 
     def fit(self, trial: Trial) -> Fit:
         if not self.known:
-            return trial.fit(self.spec)
+            return trial.fit(lambda training: training.fit(self.spec))
         if not isinstance(trial, GeneratedTrial):
             raise InputError("A table has no true parameters. Choose another estimator.")
-        return trial.known(self.spec)
+        return trial.tried(trial.scenario.true_model(self.spec))
 
 
 def recipes(settings: Settings, trial: Trial) -> dict[str, Recipe]:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from stableqda.live.palette import MODEL_NAMES
+from stableqda.live.palette import MODEL_NAMES, model_title, shortened
 from stableqda.live.scene import Outcome, Scene
 
 _SAME = 0.998  # the share of the frame on which two boundaries cannot be told apart
@@ -21,7 +21,7 @@ def _missing_regions(scene: Scene) -> list[str]:
         seen = np.bincount(outcome.map.winners(), minlength=len(scene.trial.names))
         absent = np.flatnonzero(seen == 0)
         if absent.size:
-            names = ", ".join(scene.trial.names[k] for k in absent[:_MOST_NAMED])
+            names = ", ".join(shortened(scene.trial.names[k]) for k in absent[:_MOST_NAMED])
             more = f" and {absent.size - _MOST_NAMED} more" if absent.size > _MOST_NAMED else ""
             who = f"Class {names} has" if absent.size == 1 else f"Classes {names}{more} have"
             cause = _why_absent(outcome, absent[0]) if absent.size == 1 else _OUTSCORED
@@ -90,5 +90,5 @@ def _disagreement(scene: Scene) -> list[str]:
         for key, outcome in scene.shown.items()
         if key != against
     ]
-    name = MODEL_NAMES.get(against, "the Bayes rule")
+    name = model_title(against)
     return [f"Held-out rows that differ from {name}: {', '.join(shares)}."] if shares else []

@@ -1,10 +1,15 @@
 """How things look and what they are called: colour and marker mean class, line style model."""
 
+from colorsys import hls_to_rgb
+
 # Okabe and Ito's colour-blind safe set, in an order that reads on light and dark backgrounds.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#8C8C8C")
-# Plotly's names. Seven colours and six markers give 42 different pairs before one repeats.
+_OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#8C8C8C")
+_COLOURS = (*_OKABE_ITO, "#A8326B", "#999933", "#6A5ACD", "#8C510A", "#33CCBB", "#EE3355")
+_GOLDEN_TURN = 0.381966  # steps round the colour wheel without ever coming back to a hue
+# Plotly's names.
 _MARKERS = ("circle", "triangle-up", "square", "diamond", "triangle-down", "cross")
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+_LONGEST_NAME = 48
 
 MODEL_NAMES = {"lda": "LDA", "qda": "QDA", "rda": "Regularized QDA", "stable": "Stable-QDA"}
 MODEL_DASHES = {"lda": "longdash", "qda": "dash", "rda": "dashdot", "stable": "solid"}
@@ -24,8 +29,23 @@ ESTIMATOR_NAMES = {
 }
 
 
+def model_title(key: str) -> str:
+    """A model's name inside a sentence."""
+    return MODEL_NAMES.get(key, "the Bayes rule")
+
+
+def shortened(name: str) -> str:
+    """A name that would swamp a picture keeps its two ends, where such names tend to differ."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
+
+
 def class_colour(k: int) -> str:
-    return _COLOURS[k % len(_COLOURS)]
+    """No two classes share a colour."""
+    if k < len(_COLOURS):
+        return _COLOURS[k]
+    shares = hls_to_rgb(k * _GOLDEN_TURN % 1, (0.35, 0.5, 0.65)[k % 3], 0.6)
+    return "#" + bytes(round(255 * share) for share in shares).hex().upper()
 
 
 def class_marker(k: int) -> str:

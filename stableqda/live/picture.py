@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stableqda.core.arrays import Bools, Floats, Ints
-from stableqda.live.palette import BAYES_DASH, MODEL_DASHES, class_colour
+from stableqda.live.palette import BAYES_DASH, MODEL_DASHES, MODEL_NAMES, class_colour, shortened
 from stableqda.live.plane.boundaries import DecisionMap, ellipses
+from stableqda.live.plane.labels import spot_in_region, spots_on_curves
 from stableqda.live.scene import Outcome, Scene
 
 _MOST_OPAQUE = 0.4  # of posterior shading, where one class is certain
@@ -30,6 +31,11 @@ class Line:
     model: str | None = None
 
 
+class Label(NamedTuple):
+    text: str
+    at: Sequence[float]
+
+
 @dataclass
 class Panel:
     """`regions` are painted in order, over the last class's colour."""
@@ -40,6 +46,7 @@ class Panel:
     hatched: Floats | None = None
     errors: Ints | None = None
     lines: list[Line] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
 
 
 class Picture(NamedTuple):
@@ -86,6 +93,8 @@ def _panel(scene: Scene, models: tuple[str, ...], extra: Sequence[Line]) -> Pane
     panel.lines = _in_view(scene, lines)
     for key, outcome in shown.items():
         panel.lines.append(Line(outcome.map.boundary(), None, MODEL_DASHES[key], 1.8))
+    if len(models) > 1:
+        panel.labels = _boundary_labels(scene, shown)
     if shown:
         # In an overlay, the last model gives the background and the errors.
         _paint(panel, scene, list(shown.values())[-1])
@@ -93,6 +102,30 @@ def _panel(scene: Scene, models: tuple[str, ...], extra: Sequence[Line]) -> Pane
         if others and settings.against in scene.outcomes:
             panel.hatched = others[-1].map.disagreement(scene.outcomes[settings.against].map)
     return panel
+
+
+def _boundary_labels(scene: Scene, shown: dict[str, Outcome]) -> list[Label]:
+    curves = {MODEL_NAMES[key]: outcome.map.boundary() for key, outcome in shown.items()}
+    if scene.settings.bayes and "bayes" in scene.outcomes:
+        curves["Bayes rule"] = scene.outcomes["bayes"].map.boundary()
+    spots = spots_on_curves(list(curves.values()))
+    return [Label(name, spot) for name, spot in zip(curves, spots, strict=True) if spot]
+
+
+def region_labels(scene: Scene, picture: Picture, panel: Panel) -> list[Label]:
+    """Each class's name, well inside its region, for print that may have no colour."""
+    fitted = [scene.outcomes[key] for key in panel.models if key in scene.outcomes]
+    if not fitted or scene.settings.fill == "none":
+        return []
+    winners, taken = fitted[-1].map.winners(), [label.at for label in panel.labels]
+    spots = [
+        spot_in_region(winners == k, picture.points, taken) for k in range(len(scene.trial.names))
+    ]
+    return [
+        Label(shortened(name), spot)
+        for name, spot in zip(scene.trial.names, spots, strict=True)
+        if spot
+    ]
 
 
 def _paint(panel: Panel, scene: Scene, outcome: Outcome) -> None:

@@ -1,8 +1,8 @@
 """Named starting points. A caption says what to try; the numbers say how it turns out."""
 
-from stableqda.hosts.streamlit.live.view import Preset
-from stableqda.live import Settings
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.layout import Layout, Preset
+from stableqda.live.plane.shapes import ClassShape
+from stableqda.live.settings import Settings
 
 PRESETS = (
     Preset(
@@ -56,3 +56,4 @@ PRESETS = (
         ),
     ),
 )
+PLAYGROUND = Layout(presets=PRESETS, address=True)

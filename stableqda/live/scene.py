@@ -1,4 +1,4 @@
-"""Settings in, everything that a picture shows out. No Streamlit, and no browser needed."""
+"""Settings in, everything that a picture shows out. It needs no host and no browser."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
+from stableqda.core.model import Model
 from stableqda.errors import InputError
-from stableqda.live.edits import handle_spots
 from stableqda.live.models import Recipe, recipes
+from stableqda.live.palette import MODEL_NAMES
 from stableqda.live.plane.boundaries import DecisionMap
 from stableqda.live.plane.trial import Fit, GeneratedTrial, Score, TableTrial, Trial
 from stableqda.live.plane.viewport import Viewport, frame_classes
+from stableqda.live.reshaping import handle_spots
 from stableqda.live.settings import Settings
 
 Result = TypeVar("Result")
@@ -69,6 +71,11 @@ class Scene:
     def shown(self) -> dict[str, Outcome]:
         return {key: self.outcomes[key] for key in self.settings.models if key in self.outcomes}
 
+    @property
+    def models(self) -> dict[str, Model]:
+        """The fitted models on screen, by name."""
+        return {MODEL_NAMES[key]: outcome.fit.model for key, outcome in self.shown.items()}
+
     def points(self) -> tuple[Floats, Ints, Ints]:
         """The points to draw, their classes, and their positions among their rows."""
         held_out = self.settings.points == "held-out"
@@ -102,7 +109,7 @@ def build_scene(
             viewport = viewport.showing(np.concatenate([X, probe]))
     scene = Scene(settings, trial, viewport)
     for key, recipe in recipes(settings, trial).items():
-        if key not in (*settings.models, settings.against, "bayes"):
+        if key not in models_in_use(settings):
             continue
         try:
             fit = reuse(Recipe.fit, recipe, trial)
@@ -116,7 +123,13 @@ def build_scene(
     return scene
 
 
+def models_in_use(settings: Settings) -> set[str]:
+    """Those in the panels, and those that something on screen is measured against."""
+    charted = [settings.line_model] if settings.line else []
+    return {*settings.models, settings.against, "bayes", *charted}
+
+
 def _framed(trial: Trial, aspect: float | None) -> Viewport:
     shapes = trial.scenario.classes if isinstance(trial, GeneratedTrial) else ()
-    spots = [spot for shape in shapes for spot in handle_spots(shape)]
+    spots = [spot for shape in shapes for each in shape.clusters for spot in handle_spots(each)]
     return frame_classes(*trial.training, aspect, also=spots)

@@ -1,46 +1,52 @@
-"""One visitor's live view: its settings, its table if any, and its answer to each gesture."""
+"""One live view: its settings, its table if any, and its answer to each of the view's requests."""
 
-import secrets
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
-from weakref import WeakValueDictionary
 
 from stableqda.core.blocks import serial_blas
 from stableqda.errors import InputError
+from stableqda.live.data_file import data_csv
 from stableqda.live.edits import edited
-from stableqda.live.link import from_link, salvage_link, to_link
+from stableqda.live.figure import figure_svg
+from stableqda.live.link import from_link, salvage_link
 from stableqda.live.plane.trial import TableTrial
 from stableqda.live.plane.viewport import Viewport
 from stableqda.live.scene import Reuse, Scene, build_scene
+from stableqda.live.script import script_text
 from stableqda.live.settings import Settings
 from stableqda.live.wire import frame_payload
 
+_GENERATED = (0, 0)  # in place of a table's `subject`
+
 
 class LiveState:
-    """The visitor's session owns it. Only the holder of its secret `token` can reach it."""
+    """The engine behind one view. It knows no host: a host only carries requests to `answer`."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.token = secrets.token_urlsafe(24)
-        self.start = self.settings = settings
-        self.table: TableTrial | None = None
+    def __init__(self, settings: Settings | None = None, table: TableTrial | None = None) -> None:
+        self.settings, self.table = settings or Settings(), table
         self._aspect = 1.25
         self._lift_refused = False  # then "carry" must not move the point that was added last
         self._viewport: Viewport | None = None
+        self._shown: tuple[Settings, Sequence[int]] | None = None
         self._reuse, self._lock = Reuse(), threading.Lock()
-        _BY_TOKEN[self.token] = self
 
     def scene(self) -> Scene:
-        """What is on screen now."""
-        return build_scene(self.settings, self.table, aspect=self._aspect, viewport=self._viewport)
+        """What is on screen now, or would be."""
+        current = self._shown is not None and self._shown[0] is self.settings
+        viewport = self._viewport if current else None
+        return build_scene(self.settings, self.table, aspect=self._aspect, viewport=viewport)
 
     def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """The frame for the request's `link` after its `changes`; `hold` keeps the axes still.
 
+        With `export` ("figure", "data" or "script") it is a file's `name` and `text` instead.
         The browser sends the link each time, so nothing is lost if this object has to be replaced.
         """
         with self._lock, serial_blas:
-            settings, problems = salvage_link(request["link"] or to_link(self.settings))
+            subject = self.table.subject if self.table else _GENERATED
+            settings, problems = self._starting_point(request, subject)
             self._aspect = min(max(0.2, float(request["aspect"])), 5.0)
             changes = request["changes"]
             if changes and self._viewport is None:
@@ -50,19 +56,51 @@ class LiveState:
                     settings = self._changed(settings, change)
                 except InputError as error:
                     problems.append(str(error))
-            held = self._held(request["hold"])
+            held = self._held(request["hold"] and "export" not in request)
             scene = build_scene(
                 settings, self.table, aspect=self._aspect, viewport=held, reuse=self._reuse
             )
+            if "export" in request:
+                return self._file(scene, request)
             self.settings, self._viewport = settings, scene.viewport
-            return self._payload(scene, request) | {"problems": problems}
+            self._shown = (settings, subject)
+            return self._payload(scene, request) | {"problems": problems, "subject": subject}
 
     def _held(self, hold: bool) -> Viewport | None:
         """The frame to keep, or None to fit one to the rows."""
         return self._viewport if hold else None
 
     def _payload(self, scene: Scene, request: Mapping[str, Any]) -> dict[str, Any]:
-        return frame_payload(scene)
+        return frame_payload(scene, request=request)
+
+    def _figure(self, scene: Scene, request: Mapping[str, Any]) -> str:
+        return figure_svg(scene)
+
+    def _file(self, scene: Scene, request: Mapping[str, Any]) -> dict[str, Any]:
+        match request["export"]:
+            case "figure":
+                return {"name": "figure.svg", "text": self._figure(scene, request)}
+            case "data":
+                return {"name": "playground.csv", "text": data_csv(scene)}
+            case "script":
+                return {"name": "playground.py", "text": script_text(scene)}
+        raise InputError("A download is a figure, the data or a script.")
+
+    def _starting_point(
+        self, request: Mapping[str, Any], subject: Sequence[int]
+    ) -> tuple[Settings, list[str]]:
+        """The request's settings, without what was chosen for other rows than these."""
+        settings, problems = self.settings, list[str]()
+        before = self._shown[1] if self._shown and self._shown[0] is settings else None
+        if request["link"]:
+            (settings, problems), before = salvage_link(request["link"]), request.get("subject")
+        (classes, plane), (old_classes, old_plane) = subject, before or subject
+        if classes != old_classes and settings.chosen_priors:
+            priors = "shares" if settings.priors == "chosen" else settings.priors
+            settings = replace(settings, priors=priors, chosen_priors=())
+        if plane != old_plane:
+            settings, self._viewport = replace(settings, probe=(), line=()), None
+        return settings, problems
 
     def _changed(self, settings: Settings, change: Mapping[str, Any]) -> Settings:
         assert self._viewport is not None
@@ -75,11 +113,3 @@ class LiveState:
         settings = edited(settings, change, self._viewport, self.table)
         self._lift_refused &= action != "lift"
         return settings
-
-
-# Weak, so that a view and its table go when their session does.
-_BY_TOKEN: WeakValueDictionary[str, LiveState] = WeakValueDictionary()
-
-
-def find_state(token: str) -> LiveState | None:
-    return _BY_TOKEN.get(token)

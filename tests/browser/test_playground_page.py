@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import APP, streamlit_server
 from benchmarks.live_view import LIVE_PICTURE, SLIDER, frame_count
 from stableqda.live import Settings, build_scene, from_link, to_link
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 expect.set_options(timeout=30_000)
 SMALL = Settings(tail=2, classes=(ClassShape(5, -3, 0, 1, 2, 0), ClassShape(5, 3, 0)))
@@ -174,7 +174,6 @@ def test_an_upload_is_drawn_exported_and_kept_out_of_the_address(server, page, t
     page.get_by_role("slider", name="Pooling").press("Home")
     assert addressed(page) == SMALL
 
-    page.get_by_role("button", name="Download").last.click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Python script").click()
     download.value.save_as(tmp_path / "script.py")

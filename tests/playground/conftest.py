@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 
 from stableqda.live import LiveState, Settings
-from stableqda.live.controls import CONTROLS, Choice, Several, Slider
+from stableqda.live.controls import CONTROLS
 from stableqda.live.edits import with_value
+from stableqda.live.setting_table import Choice, Several, Slider
+
+# A typed spread is another way to set the scale, stretch and angle, and has tests of its own.
+SETTABLE = {name: each for name, each in CONTROLS.items() if each.fold != "Type the spread"}
 
 
 def _values(control):
@@ -17,7 +21,7 @@ def _values(control):
 @pytest.fixture
 def extremes():
     """Every control with each end of its range, or each of its options."""
-    return [(name, value) for name, control in CONTROLS.items() for value in _values(control)]
+    return [(name, value) for name, control in SETTABLE.items() for value in _values(control)]
 
 
 @pytest.fixture
@@ -26,7 +30,7 @@ def random_settings():
 
     def draw(seed):
         rng, settings = np.random.default_rng(seed), Settings()
-        for name, control in CONTROLS.items():
+        for name, control in SETTABLE.items():
             for k in range(len(settings.classes) if control.per_class else 1):
                 values = _values(control)
                 if isinstance(control, Slider):
@@ -43,11 +47,11 @@ def visitor():
     """From settings to a state, and a function that sends it changes as the browser does."""
 
     def open_view(settings=None, table=None):
-        state = LiveState(settings or Settings())
-        state.table = table
+        state = LiveState(settings, table)
 
-        def send(*changes, hold=False, link=""):
-            return state.answer({"link": link, "changes": changes, "aspect": 1.25, "hold": hold})
+        def send(*changes, hold=False, link="", **more):
+            request = {"link": link, "changes": changes, "aspect": 1.25, "hold": hold}
+            return state.answer(request | more)
 
         return state, send
 

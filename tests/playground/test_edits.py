@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from stableqda.errors import InputError
-from stableqda.live import Settings, build_scene
-from stableqda.live.edits import HANDLE_RADIUS, edited, with_value
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live import Settings, build_scene, from_link, to_link
+from stableqda.live.edits import edited, with_value
+from stableqda.live.plane.shapes import ClassShape
+from stableqda.live.reshaping import HANDLE_RADIUS
 
 START = Settings(classes=(ClassShape(20, -2, 0, 1, 4, 0), ClassShape(30, 2, 0)), tail=2)
 VIEWPORT = build_scene(START).viewport
@@ -77,6 +78,43 @@ def test_one_prior_moves_and_the_others_keep_their_ratio():
     np.testing.assert_allclose(priors, [0.6, 0.1, 0.3])
 
 
-def test_dropping_a_class_drops_its_edits():
-    three = replace(with_value(START, "count", 3), added=((2, 0, 0),), removed=((2, 1),))
-    assert with_value(three, "count", 2) == START
+def test_a_dropped_class_comes_back_as_it_was_with_its_edits():
+    five = with_value(with_value(START, "count", 5), "scale", 2, k=4)
+    five = replace(five, added=((3, 0, 0), (0, 1, 1)), removed=((2, 1),))
+    two = from_link(to_link(with_value(five, "count", 2)))
+    assert two.scenario == replace(START, added=((0, 1, 1),)).scenario
+    assert gesture(two, "remove", (1, 1)).added == ((3, 0, 0),)
+    assert with_value(with_value(two, "count", 3), "count", 5) == five
+    assert with_value(with_value(START, "count", 5), "count", 2) == START
+
+
+def test_a_new_sample_keeps_the_added_points():
+    settings = replace(START, added=((1, 40, 3),), removed=((0, 2),))
+    after = edited(settings, {"do": "resample"}, VIEWPORT, None)
+    assert after == replace(START, added=((1, 40, 3),), seed=1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_typed_spread_is_the_class_s_covariance(visitor, seed):
+    rng = np.random.default_rng(seed)
+    (sd_x, sd_y), rho = rng.uniform(0.6, 2, 2).round(2), round(rng.uniform(-0.8, 0.8), 2)
+    typed = {"sd_x": sd_x, "sd_y": sd_y, "correlation": rho}
+    state, send = visitor(START)
+    frame = send(*({"do": "set", "name": name, "value": v, "k": 1} for name, v in typed.items()))
+    covariance = [[sd_x**2, rho * sd_x * sd_y], [rho * sd_x * sd_y, sd_y**2]]
+    np.testing.assert_allclose(state.settings.classes[1].scatter(), covariance, atol=1e-3)
+    assert typed.items() <= frame["clusters"][1][0].items()
+
+
+def test_a_spread_out_of_range_is_refused_with_its_cause():
+    with pytest.raises(InputError, match="10 times as long"):
+        with_value(START, "correlation", 0.99)
+
+
+def test_clusters_are_dragged_separately():
+    three = with_value(START, "cluster_count", 3)
+    change = {"do": "centre", "at": VIEWPORT.to_view((1, -1)).tolist(), "k": 0, "cluster": 2}
+    before, after = three.classes[0].clusters, edited(three, change, VIEWPORT, None).classes[0]
+    assert len({cluster[:2] for cluster in before}) == 3
+    assert after.clusters == (*before[:2], before[2]._replace(x=1, y=-1))
+    assert with_value(three, "cluster_count", 1) == START

@@ -1,35 +1,44 @@
 import io
+import re
 import runpy
 from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from stableqda.bundled import BUNDLED, load_bundled
-from stableqda.charts.scene import scene_figure
 from stableqda.charts.text import markdown_text, plotly_text
-from stableqda.hosts.streamlit.playground.downloads import data_csv
 from stableqda.hosts.streamlit.playground.source import Columns
+from stableqda.hosts.streamlit.playground.table import table_trial
 from stableqda.hosts.streamlit.uploads.tab import LoadedTable
-from stableqda.live import Settings, build_scene
+from stableqda.live import Settings, build_scene, to_link
 from stableqda.live.cards import card
-from stableqda.live.plane.scenario import ClassShape
-from stableqda.live.plane.trial import TableTrial
+from stableqda.live.data_file import data_csv
+from stableqda.live.figure import figure_svg
+from stableqda.live.picture import compose
+from stableqda.live.plane.shapes import ClassShape
 from stableqda.live.presets import PRESETS
 from stableqda.live.script import script_text
 from stableqda.tables import read_table
 from stableqda.tables.dataset import prepare, suggest
 
 LABELS = ["=1+1", "<b>{x}'''", "10", "9"]
+MANUAL = "".join(page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md"))
 
 
 @pytest.fixture
 def check_script(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
-    def check(scene, columns=None):
-        (tmp_path / "script.py").write_text(script_text(scene, columns), encoding="utf-8")
+    def check(scene):
+        (tmp_path / "script.py").write_text(script_text(scene), encoding="utf-8")
+        imports = re.findall(r"^from (stableqda.*) import (.*)", script_text(scene), re.MULTILINE)
+        for module, names in imports:
+            assert module == "stableqda"
+            assert all(f"`{name}" in MANUAL for name in names.split(", ")), names
         runpy.run_path("script.py")
         on_screen = ""
         for shown in (card(scene, key) for key in scene.settings.models):
@@ -58,10 +67,12 @@ def upload(tmp_path):
     return Columns(LoadedTable(name, table, ""), prepare(table, "kind", [0, 1], missing="drop"))
 
 
+def words_of(svg):
+    return [node.text or "" for node in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
 def table_scene(columns, **settings):
-    data = columns.dataset
-    trial = TableTrial(data.X, np.array(data.classes)[data.codes], data.features)
-    return build_scene(Settings(estimator="auto", **settings), trial)
+    return build_scene(Settings(estimator="auto", **settings), table_trial(columns))
 
 
 @pytest.mark.parametrize("preset", PRESETS, ids=lambda preset: preset.name)
@@ -87,11 +98,11 @@ def test_the_script_prints_a_bundled_sets_numbers(check_script, key):
     table, label = load_bundled(key), BUNDLED[key].label
     dataset = prepare(table, label, suggest(table, label).measurements[:2])
     columns = Columns(LoadedTable(key, table, key, key), dataset)
-    check_script(table_scene(columns, priors="equal"), columns)
+    check_script(table_scene(columns, priors="equal"))
 
 
 def test_the_script_prints_an_uploads_numbers(check_script, upload):
-    check_script(table_scene(upload), upload)
+    check_script(table_scene(upload))
 
 
 def test_the_script_leaves_the_decimal_mark_to_each_column(check_script, tmp_path):
@@ -99,12 +110,12 @@ def test_the_script_leaves_the_decimal_mark_to_each_column(check_script, tmp_pat
     (tmp_path / "mixed.csv").write_text("\n".join(["x;y;z;kind", *rows]))
     table = read_table(tmp_path / "mixed.csv")
     columns = Columns(LoadedTable("mixed.csv", table, ""), prepare(table, "kind", ["x", "y"]))
-    check_script(table_scene(columns), columns)
+    check_script(table_scene(columns))
 
 
 def test_the_data_file_holds_the_rows_exactly():
     scene = build_scene(Settings(added=((2, 9, 9),)))
-    frame = pd.read_csv(io.BytesIO(data_csv(scene, "class")))
+    frame = pd.read_csv(io.StringIO(data_csv(scene)))
     for split, (X, codes) in {
         "training": scene.trial.training,
         "held-out": scene.trial.held_out,
@@ -116,10 +127,8 @@ def test_the_data_file_holds_the_rows_exactly():
 
 def test_users_text_stays_text_in_the_data_file_and_the_figure(upload):
     scene = table_scene(upload)
-    assert "'=1+1" in pd.read_csv(io.BytesIO(data_csv(scene, "kind"))).kind.tolist()
-    figure = scene_figure(scene)
-    assert "&lt;b&gt;{x}'''" in [trace.name for trace in figure.data]
-    assert figure.layout.xaxis.title.text == "größe &lt;i&gt;"
+    assert "'=1+1" in pd.read_csv(io.BytesIO(data_csv(scene).encode())).kind.tolist()
+    assert {"<b>{x}'''", "größe <i>"} <= set(words_of(figure_svg(scene)))
 
 
 def test_markup_is_escaped():
@@ -132,8 +141,14 @@ def test_the_figure_has_every_point_and_number(random_settings, seed):
     scene = build_scene(
         replace(random_settings(seed), points="training", tails=False, errors=False)
     )
-    figure = scene_figure(scene)
-    first = figure.select_traces({"mode": "markers"}, row=1, col=1)
-    assert sum(len(trace.x) for trace in first) == len(scene.trial.training.codes)
-    titles = " ".join(title.text for title in figure.layout.annotations)
-    assert all(card(scene, key)["accuracy"] in titles for key in scene.shown)
+    svg, panels = figure_svg(scene), len(compose(scene).panels)
+    assert svg.count('href="#class-') == panels * len(scene.trial.training.codes)
+    assert all(card(scene, key)["accuracy"] in " ".join(words_of(svg)) for key in scene.shown)
+    assert {*scene.trial.names, *scene.models} <= set(words_of(svg))
+
+
+def test_a_download_is_of_the_link_that_is_sent_and_changes_nothing(visitor):
+    state, send = visitor()
+    file = send(link=to_link(Settings(tail=1.1)), export="script")
+    assert file["name"] == "playground.py" and "tail=1.1," in file["text"]
+    assert state.settings == Settings()

@@ -5,7 +5,7 @@ import pytest
 
 from stableqda.errors import InputError
 from stableqda.live import Settings, build_scene, from_link, salvage_link, to_link
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape, Cluster
 
 # Written by the first release. It must open like this in every later one.
 VERSION_1 = (
@@ -42,6 +42,32 @@ VERSION_1_SETTINGS = {
     "compressed": True,
     "tail_share": 0.2,
 }
+VERSION_2 = (
+    "v=2&k=50_-2_0.5_1.2_2_30.5_4_90~80_2_-1_0.8_1.5_-45_0_0_3_2_0.5_1_0&ks=20_0_3_1_1_0"
+    "&add=1_1500000_-2.5~2_0_0&cut=0_7&cp=0.3_0.7&at=1.5_-2&ln=-3_0_3_1"
+    "&a=1.2&c=0.1&s=42&l=exact&e=mle&ma=1.3&ts=data&co=2&ms=1&ge=robust&po=0.25&sh=0.75&pr=chosen"
+    "&ly=overlay&m=qda_stable&f=posterior&pt=held-out&el=0.9&d=bayes&b=0&er=1&tp=1&z=1&t=0.2"
+    "&lm=qda&lg=1"
+)
+VERSION_2_SETTINGS = VERSION_1_SETTINGS | {
+    "classes": (
+        ClassShape(50, -2, 0.5, 1.2, 2, 30.5, skew=4, towards=90),
+        ClassShape(80, 2, -1, 0.8, 1.5, -45, others=(Cluster(3, 2, 0.5),)),
+    ),
+    "shelved": (ClassShape(20, 0, 3),),
+    "added": ((1, 1.5e6, -2.5), (2, 0, 0)),
+    "line": (-3, 0, 3, 1),
+    "components": "2",
+    "model_skew": True,
+    "line_model": "qda",
+    "line_log": True,
+}
+
+
+def test_a_version_2_link_opens_whole_and_is_written_the_same():
+    settings = from_link(VERSION_2)
+    assert {name: getattr(settings, name) for name in VERSION_2_SETTINGS} == VERSION_2_SETTINGS
+    assert to_link(settings) == VERSION_2
 
 
 def test_a_version_1_link_opens_whole():
@@ -60,7 +86,7 @@ def test_a_version_1_link_draws_the_same_rows():
 
 
 def test_a_link_carries_every_setting():
-    settings = from_link(VERSION_1)
+    settings = from_link(VERSION_2)
     for field in fields(Settings):
         assert getattr(settings, field.name) != field.default, field.name
     assert from_link(to_link(settings)) == settings
@@ -96,12 +122,13 @@ def test_one_bad_value_is_named_and_the_rest_is_kept(good, bad, said):
         from_link(VERSION_1.replace(good, bad))
 
 
-def test_a_link_cut_short_anywhere_is_noticed():
-    for end in range(len(VERSION_1)):
-        assert salvage_link(VERSION_1[:end])[1], VERSION_1[:end]
+@pytest.mark.parametrize("link", [VERSION_1, VERSION_2])
+def test_a_link_cut_short_anywhere_is_noticed(link):
+    for end in range(len(link)):
+        assert salvage_link(link[:end])[1], link[:end]
 
 
-@pytest.mark.parametrize("link", [VERSION_1.replace("v=1", "v=2"), VERSION_1 + "&x=" + "1" * 10**6])
+@pytest.mark.parametrize("link", [VERSION_1.replace("v=1", "v=3"), VERSION_1 + "&x=" + "1" * 10**6])
 def test_a_later_version_or_a_huge_link_is_not_guessed_at(link):
     settings, problems = salvage_link(link)
     assert settings == Settings() and "not used" in problems[0]
@@ -111,7 +138,7 @@ def test_mangled_links_give_a_scene():
     rng = np.random.default_rng(0)
     junk = ["", "-", "_", "~", "&", "=", "%", "%00", "e9", "e-320", "e999", "nan", "0", "99", "é"]
     for trial in range(600):
-        link = VERSION_1
+        link = (VERSION_1, VERSION_2)[trial % 7 % 2]
         for start in rng.integers(4, len(link), 2):
             link = link[:start] + rng.choice(junk) + link[start + rng.integers(3) :]
         settings, _ = salvage_link(link)

@@ -13,10 +13,10 @@ from stableqda.live import Line, Settings, build_scene, from_link
 from stableqda.live.notes import explain
 from stableqda.live.picture import compose
 from stableqda.live.plane.boundaries import ellipses
-from stableqda.live.plane.scenario import ClassShape, Scenario
+from stableqda.live.plane.scenario import Scenario
+from stableqda.live.plane.shapes import ClassShape
 from stableqda.live.plane.trial import TableTrial
 from stableqda.live.presets import PRESETS
-from stableqda.live.state import find_state
 from stableqda.live.wire import frame_payload
 
 TWINS = (ClassShape(500, -1, 0), ClassShape(500, 1, 0))
@@ -217,7 +217,7 @@ def test_awkward_tables_give_a_sound_frame(visitor, kind, compressed):
     elif kind == "lone":
         labels[0] = "d"
     settings = Settings(estimator="auto", mass=0.5, tails=True, errors=True, compressed=compressed)
-    frame = visitor(settings, TableTrial(X, labels, ["u", "v"]))[1](
+    frame = visitor(settings, TableTrial.of(X, labels, ["u", "v"]))[1](
         {"do": "probe", "at": [0.4, 0.6]}
     )
     assert_sound(frame)
@@ -229,7 +229,7 @@ def test_awkward_tables_give_a_sound_frame(visitor, kind, compressed):
 def test_a_large_table_is_drawn_as_a_sample_with_its_rare_class_and_tails():
     X = np.random.default_rng(0).normal(size=(40_000, 2))
     X[20_000] = 500
-    table = TableTrial(X, np.arange(40_000) < 30, ["u", "v"])
+    table = TableTrial.of(X, np.arange(40_000) < 30, ["u", "v"])
     _, codes, rows = build_scene(Settings(), table).points()
     assert len(rows) < 5200 and codes.sum() == 30 and 20_000 in rows
     assert len(table.held_out.codes) == 40_000
@@ -250,11 +250,3 @@ def test_memory_is_flat_over_frames(visitor):
     finally:
         tracemalloc.stop()
     assert late - early < 200_000  # one scene's arrays take several times this
-
-
-def test_a_view_goes_with_its_session(visitor):
-    state, send = visitor()
-    token = state.token
-    assert find_state(token) is state and find_state(visitor()[0].token) is not state
-    del state, send
-    assert find_state(token) is None

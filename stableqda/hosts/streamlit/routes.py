@@ -1,5 +1,6 @@
 """What the server answers beside Streamlit's own pages."""
 
+from importlib.resources import files
 from pathlib import Path
 
 from starlette.middleware import Middleware
@@ -9,7 +10,6 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from stableqda.hosts.streamlit.live.frames import serve_frames
-from stableqda.hosts.streamlit.live.routes import ROUTES as OLD_ROUTES
 from stableqda.hosts.streamlit.uploads.routes import ROUTES as UPLOAD_ROUTES
 from stableqda.hosts.web_files import web_files
 
@@ -28,9 +28,13 @@ async def _web_file(request: Request) -> Response:
     return response
 
 
+async def _plotly(_request: Request) -> Response:
+    return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+
 # Under any prefix, so that `server.baseUrlPath` and proxies need no more set-up.
 ROUTES: list[BaseRoute] = [
-    *OLD_ROUTES,
+    Route("/{prefix:path}live-view/plotly.min.js", _plotly),
     *UPLOAD_ROUTES,
     WebSocketRoute("/{prefix:path}live-view/frames", serve_frames),
     Route("/{prefix:path}live-view/{name:path}", _web_file),

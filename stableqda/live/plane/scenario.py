@@ -8,34 +8,17 @@ import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.laws.sampling import StableDraws
+from stableqda.core.model import Model, known_model
+from stableqda.core.spec import Spec
+from stableqda.live.plane.shapes import MOST_ROWS, ClassShape
 
 HELD_OUT_ROWS = 4000  # over all classes, in the proportions of the training rows
-MOST_ROWS = 2000  # of training rows in one class
 STRAY_SPREAD = 15.0  # a contaminated row comes from a normal cloud this wide around the origin
 
 
-class ClassShape(NamedTuple):
-    """`scale` is the geometric mean of the two axes, `stretch` their ratio, `angle` in degrees."""
+class Points(NamedTuple):
+    """Positions in the plane, and the class of each."""
 
-    size: int
-    x: float
-    y: float
-    scale: float = 1.0
-    stretch: float = 1.0
-    angle: float = 0.0
-
-    def axes(self) -> Floats:
-        """The long and the short half-axis, as rows."""
-        cos, sin = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
-        lengths = self.scale * self.stretch ** np.array([[0.5], [-0.5]])
-        return lengths * np.array([[cos, sin], [-sin, cos]])
-
-    def scatter(self) -> Floats:
-        axes = self.axes()
-        return axes.T @ axes
-
-
-class Rows(NamedTuple):
     X: Floats
     codes: Ints
 
@@ -61,13 +44,17 @@ class Scenario:
         locations = np.array([(shape.x, shape.y) for shape in self.classes], dtype=float)
         return locations, np.array([shape.scatter() for shape in self.classes]), sizes / sizes.sum()
 
+    def true_model(self, spec: Spec) -> Model:
+        """The model that is given the true parameters, in place of estimates."""
+        return known_model(*self.truth(), spec)
+
     def kept(self, k: int) -> Ints:
         """The positions of class k's draws that are still training rows."""
         kept = np.ones(self.classes[k].size, dtype=bool)
         kept[[i for owner, i in self.removed if owner == k and i < len(kept)]] = False
         return np.flatnonzero(kept)
 
-    def training(self) -> Rows:
+    def training(self) -> Points:
         """Each class's kept draws in turn, then the added points."""
         parts = []
         for k, shape in enumerate(self.classes):
@@ -78,9 +65,9 @@ class Scenario:
             parts.append(points[self.kept(k)])
         drawn, added = _stacked(parts), np.array(self.added, dtype=float).reshape(-1, 3)
         codes = np.concatenate([drawn.codes, added[:, 0].astype(np.intp)])
-        return Rows(np.concatenate([drawn.X, added[:, 1:]]), codes)
+        return Points(np.concatenate([drawn.X, added[:, 1:]]), codes)
 
-    def held_out(self) -> Rows:
+    def held_out(self) -> Points:
         total = sum(shape.size for shape in self.classes)
         parts = []
         for k, shape in enumerate(self.classes):
@@ -103,5 +90,5 @@ def _first(draws: StableDraws, n: int) -> StableDraws:
     return StableDraws(draws.angle[:n], draws.wait[:n], draws.normal[:n])
 
 
-def _stacked(parts: list[Floats]) -> Rows:
-    return Rows(np.concatenate(parts), np.repeat(np.arange(len(parts)), list(map(len, parts))))
+def _stacked(parts: list[Floats]) -> Points:
+    return Points(np.concatenate(parts), np.repeat(np.arange(len(parts)), list(map(len, parts))))

@@ -1,26 +1,33 @@
 """Rows to fit models on, and a fair way to score them: fresh draws, or cross-validation."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from stableqda.core.arrays import Bools, Floats, Ints
-from stableqda.core.holdout.folds import stratified_splits, thin
+from stableqda.core.holdout.folds import Split, stratified_splits, thin
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.memo import memo
 from stableqda.core.metrics.tails import recall_counts, remoteness, tail_rows
-from stableqda.core.model import Model, known_model
-from stableqda.core.spec import Spec
+from stableqda.core.model import Model
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
-from stableqda.live.plane.scenario import Rows, Scenario
+from stableqda.live.plane.scenario import Points, Scenario
 
 FOLDS = 3
 MOST_DRAWN = 5000
 FARTHEST_DRAWN = 25  # of each class, kept whatever the sample
 CLASS_LETTERS = "ABCDE"
+
+Learner = Callable[[TrainingSet], Model]
+# From training rows, the function that gives any rows their two columns.
+PlaneLearner = Callable[[LabelledRows], Callable[[LabelledRows], LabelledRows]]
 
 
 class Fit(NamedTuple):
@@ -42,20 +49,31 @@ class Score(NamedTuple):
         return float(np.mean(self.tail_correct[scored] / self.tail_total[scored]))
 
 
+class TableSource(NamedTuple):
+    """Where a table came from, for its downloads.
+
+    `lines` of Python define `X`, `y` and `splits`, with these `imports` from `stableqda`.
+    """
+
+    label: str
+    imports: tuple[str, ...]
+    lines: str
+
+
 class Trial(ABC):
     names: Sequence[str]
     columns: Sequence[str]
-    training: Rows
-    held_out: Rows
+    training: Points
+    held_out: Points
 
     @abstractmethod
-    def fit(self, spec: Spec) -> Fit: ...
+    def fit(self, learn: Learner) -> Fit: ...
 
     def drawn(self, held_out: bool) -> Ints:
         """Which of the training or held-out rows to draw."""
         return np.arange(len(self.rows(held_out).codes))
 
-    def rows(self, held_out: bool) -> Rows:
+    def rows(self, held_out: bool) -> Points:
         return self.held_out if held_out else self.training
 
     @property
@@ -81,37 +99,69 @@ class GeneratedTrial(Trial):
         self.scenario, self.names = scenario, tuple(CLASS_LETTERS[: len(scenario.classes)])
         self.training, self.held_out = scenario.training(), scenario.held_out()
 
-    def fit(self, spec: Spec) -> Fit:
-        return self._tried(self._training_set().fit(spec))
+    def fit(self, learn: Learner) -> Fit:
+        return self.tried(learn(self._training_set()))
 
-    def known(self, spec: Spec) -> Fit:
-        """With the true parameters in place of estimates."""
-        return self._tried(known_model(*self.scenario.truth(), spec))
-
-    def _tried(self, model: Model) -> Fit:
+    def tried(self, model: Model) -> Fit:
         return Fit(model, model.predict(self.held_out.X))
 
     @memo
     def _training_set(self) -> TrainingSet:
-        return TrainingSet(self.training.X, np.array(self.names)[self.training.codes], self.columns)
+        return _ts(LabelledRows(*self.training, np.array(self.names), self.columns))
+
+
+def _ts(rows: LabelledRows) -> TrainingSet:
+    return TrainingSet(rows.X, rows.labels, rows.columns)
+
+
+class _Fold(NamedTuple):
+    training: TrainingSet
+    classes: Ints  # those that it has rows of
+    held: Floats
 
 
 class TableTrial(Trial):
-    """Two columns of a table. Each row is scored by a model that did not see it."""
+    """A table in the plane. Each row is scored by a model that saw neither it nor its group.
 
-    def __init__(self, X: ArrayLike, labels: ArrayLike, columns: Sequence[str]) -> None:
-        self._all = TrainingSet(np.asarray(X, dtype=float), labels, columns)
-        table, codes = self.training = Rows(self._all.X, self._all.codes)
-        self.names, self.columns = tuple(map(str, self._all.classes)), tuple(map(str, columns))
-        self._splits = stratified_splits(codes, FOLDS)
-        if not self._splits:
-            raise InputError("Held-out numbers need a class with at least 3 rows. Add rows.")
-        held = np.concatenate([rows for _, rows in self._splits])
-        self.held_out = Rows(table[held], codes[held])
+    `rows` have two columns, unless `learn_plane` makes two of them: that is done on all the rows
+    for the picture, and again inside each fold for the numbers. `splits` replace the usual folds.
+    """
 
-    def fit(self, spec: Spec) -> Fit:
-        model, X = self._all.fit(spec), self.training.X
-        parts = [fold.fit(spec).predict(X[held]) for fold, held in self._folds()]
+    def __init__(
+        self,
+        rows: LabelledRows,
+        splits: Sequence[Split] | None = None,
+        learn_plane: PlaneLearner | None = None,
+        source: TableSource | None = None,
+    ) -> None:
+        self._rows, self._learn_plane = rows.without_empty_classes(), learn_plane
+        self.splits = splits or stratified_splits(self._rows.codes, FOLDS, groups=rows.groups)
+        self._rows = _in_natural_order(self._rows)
+        self.source, self.grouped = source, rows.groups is not None
+        flat = learn_plane(self._rows)(self._rows) if learn_plane else self._rows
+        self._all = _ts(flat)
+        if not self.splits:
+            unit = "rows that do not belong together" if self.grouped else "rows"
+            raise InputError(f"Held-out numbers need a class with at least 3 {unit}. Add rows.")
+        self.names, self.columns = tuple(map(str, flat.classes)), flat.column_names
+        held = np.concatenate([held for _, held in self.splits])
+        self.training = Points(flat.X, flat.codes)
+        self.held_out = Points(flat.X[held], flat.codes[held])
+        classes = crc32(flat.codes.tobytes(), crc32(ascii(self.names).encode()))
+        # Tells a view that its priors, or its inspected point, were chosen for other rows.
+        self.subject = (classes, crc32(flat.X.tobytes(), classes))
+
+    @classmethod
+    def of(cls, X: ArrayLike, labels: ArrayLike, columns: Sequence[str]) -> Self:
+        return cls(LabelledRows.of(np.asarray(X, dtype=float), labels, columns))
+
+    @property
+    def projected(self) -> bool:
+        return self._learn_plane is not None
+
+    def fit(self, learn: Learner) -> Fit:
+        model = learn(self._all)
+        parts = [fold.classes[learn(fold.training).predict(fold.held)] for fold in self._folds()]
         return Fit(model, np.concatenate(parts))
 
     @memo
@@ -125,5 +175,25 @@ class TableTrial(Trial):
         return np.union1d(thin(codes, MOST_DRAWN), np.concatenate(farthest))
 
     @memo
-    def _folds(self) -> list[tuple[TrainingSet, Ints]]:
-        return [(self._all.subset(train), held) for train, held in self._splits]
+    def _folds(self) -> list[_Fold]:
+        """Kept, so that all the models and all the frames share each fold's plane and estimates."""
+        folds = []
+        for train, held in self.splits:
+            training, scored = self._rows.subset(train), self._rows.subset(held)
+            classes, training = np.flatnonzero(training.counts), training.without_empty_classes()
+            if self._learn_plane:
+                flatten = self._learn_plane(training)
+                training, scored = flatten(training), flatten(scored)
+            folds.append(_Fold(_ts(training), classes, scored.X))
+        return folds
+
+
+def _in_natural_order(rows: LabelledRows) -> LabelledRows:
+    """With the classes as a reader sorts them: 1, 2, 10, and "type 2" before "type 10"."""
+    names = list(map(str, rows.classes))
+    try:
+        keys: list = [float(name) for name in names]
+    except ValueError:
+        keys = [re.sub(r"\d+", lambda digits: digits[0].zfill(30), name) for name in names]
+    order = np.array(sorted(range(len(names)), key=keys.__getitem__))
+    return replace(rows, classes=rows.classes[order], codes=np.argsort(order)[rows.codes])

@@ -50,7 +50,7 @@ class Viewport:
         values = values[(low <= values) & (values <= high)] + 0.0
         digits = next((d for d in range(4, 17) if _distinct(values, d)), 17)
         positions = self.to_view(np.column_stack([values, values]))[:, axis]
-        return [(float(u), f"{v:.{digits}g}") for u, v in zip(positions, values, strict=True)]
+        return [(float(u), number_text(v, digits)) for u, v in zip(positions, values, strict=True)]
 
 
 def frame_classes(
@@ -80,6 +80,18 @@ def frame_classes(
     if aspect is not None:
         half = max(half[0] / aspect, half[1]) * np.array([aspect, 1])
     return Viewport(_pair((low + high) / 2), _pair(half))
+
+
+def number_text(value: float, digits: int) -> str:
+    """To so many significant digits, and as people write it: 20,000, not 2e+04."""
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    if rounded and not 1e-5 <= abs(rounded) < 1e12:
+        text = np.format_float_scientific(rounded, trim="-", exp_digits=1).replace("+", "")
+    elif abs(rounded) >= 10_000:
+        text = f"{rounded:,}".removesuffix(".0")
+    else:
+        text = np.format_float_positional(rounded, trim="-")
+    return text.replace("-", "−")
 
 
 def _pair(values: Floats) -> Pair:

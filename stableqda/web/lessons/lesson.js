@@ -2,25 +2,25 @@
 
 import { Chart } from "./chart.js";
 import { Controls } from "../live/controls.js";
-import { el, patch, show } from "../live/dom.js";
+import { el, patch, sheet, show } from "../live/dom.js";
 import { withTerms } from "../glossary/glossary.js";
-import { mounter, sheet, STEPS, View, writeAddress } from "../live/main.js";
+import { mounter } from "../hosts/server.js";
+import { STEPS, View } from "../live/view.js";
 import { Stepper } from "./stepper.js";
 
-const style = await sheet("../lessons/lesson.css");
+const style = await sheet(new URL("./lesson.css", import.meta.url));
 
 class LessonView extends View {
-  constructor(parent) {
-    super(parent);
+  constructor(parent, host) {
+    super(parent, host);
     parent.adoptedStyleSheets.push(style);
     this.root.classList.add("lesson");
     this.toolbar = new Stepper(this);
     this.chart = new Chart();
-    this.makeParts();
     const part = (name, role) => (this[name] = el("div", { class: name, role }));
-    this.script = el("article", { class: "script" }, part("words"), el("div", { class: "formula" }, part("rule"), part("rows")), part("finding", "status"), this.notes);
+    this.script = el("article", { class: "script" }, part("words"), el("div", { class: "formula" }, part("rule"), part("rows")), part("finding", "status"), this.footer.notes);
     this.controls = { node: el("div") };
-    this.root.append(this.toolbar.node, this.script, this.toolbar.turns, el("div", { class: "pictures" }, this.stage, this.chart.node), this.controls.node, this.footer);
+    this.root.append(this.toolbar.node, this.script, this.toolbar.turns, el("div", { class: "pictures" }, this.stage.node, this.chart.node), this.controls.node, this.footer.node);
     this.root.addEventListener("pointerdown", () => { this.pointed = true; });
   }
 
@@ -61,7 +61,7 @@ class LessonView extends View {
     if (frame.step !== step.key) return;
     show(this.words, [step.key, step.title, step.text, step.layout], () => this.enter(step));
     const [lesson, name] = step.key.split("/"), address = `lesson=${lesson}&step=${name}`;
-    if (location.pathname === this.page && !`${location.search}&`.includes(`${address}&`)) writeAddress(address);
+    if (!`${location.search}&`.includes(`${address}&`)) this.host.writeLink(address);
     super.receive(frame);
   }
 
@@ -74,7 +74,7 @@ class LessonView extends View {
     root.dataset.step = step.key;
     root.classList.toggle("charted", step.charted);
     root.classList.toggle("with-tails", step.tails);
-    this.size = null;
+    this.stage.size = null;
     // On a phone the button that leads here is a long way below the words.
     if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
     const answers = step.answers.map((answer) => el("button", { onclick: () => { this.answer = answer; this.channel.refresh(); } }, answer));
@@ -104,11 +104,11 @@ class LessonView extends View {
   }
 
   get weight() {
-    return Math.max(super.weight, this.size.width > 300 ? 1.2 : 1);
+    return Math.max(super.weight, this.stage.size.width > 300 ? 1.2 : 1);
   }
 
   present(on) {
-    this.size = null;
+    this.stage.size = null;
     super.present(on);
   }
 

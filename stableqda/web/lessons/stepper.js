@@ -17,7 +17,7 @@ export class Stepper {
       this.steps,
       this.resample,
       button("Reset", () => view.go(view.target)),
-      button("Open in the Playground", () => view.setTriggerValue("playground", true)),
+      button("Open in the Playground", () => view.host.setTriggerValue("playground", true)),
       this.present,
     );
     this.back = button("← Back", () => view.turn(-1));

@@ -1,34 +1,31 @@
-// Asks Python for frames: one request in flight, and the latest value wins.
+// Asks the host for frames: one request in flight, and the latest value wins.
 
-const FRAME = new URL("../frame", import.meta.url);
-const TIMEOUT = 60_000;
 const RETRY_AFTER = 1000;
+const REPEATABLE = ["set", "centre", "long", "short", "carry", "probe", "line", "open"];
 
 export class Channel {
-  link = ""; // empty until the first frame, which then shows what the session last had
+  link = ""; // empty until the first frame, which then shows what the host last had
+  subject = null; // the rows that `link` was last shown with
   changes = [];
   wanted = false;
   busy = false;
 
-  // `context` supplies the token, the panels' aspect and whether to hold the axes still.
-  constructor({ context, onRequest, onFrame, onTrouble, onExpired }) {
-    Object.assign(this, { context, onRequest, onFrame, onTrouble, onExpired });
+  // `context` supplies the rest of each request, such as the panels' aspect.
+  constructor(host, { context, onRequest, onFrame, onTrouble }) {
+    Object.assign(this, { host, context, onRequest, onFrame, onTrouble });
   }
 
   send(change) {
     const last = this.changes.at(-1);
     const same = (field) => last[field] === change[field];
-    const repeatable = ["set", "centre", "long", "short", "carry", "probe", "open"].includes(change.do);
-    if (last && repeatable && ["do", "name", "k"].every(same)) this.changes.pop();
+    if (last && REPEATABLE.includes(change.do) && ["do", "name", "k", "cluster"].every(same)) this.changes.pop();
     this.changes.push(change);
     this.refresh();
   }
 
   // Go to another scenario, whatever was under way.
   jump(link) {
-    this.link = link;
-    this.changes = [];
-    this.overtaken = this.busy;
+    Object.assign(this, { link, subject: null, changes: [], overtaken: this.busy });
     this.refresh();
   }
 
@@ -41,39 +38,43 @@ export class Channel {
     if (!this.busy && !this.closed) this.request();
   }
 
+  // Resolves once every change so far is in `link`, or has failed to arrive.
+  async caughtUp() {
+    while (this.busy) await this.answer.catch(() => {});
+  }
+
+  // Something other than a frame, such as a download, about the scenario on screen.
+  async fetch(extra) {
+    await this.caughtUp();
+    return this.host.ask({ link: this.link, subject: this.subject, changes: [], ...this.context(), ...extra });
+  }
+
   async request() {
-    const changes = this.changes.splice(0), { token, ...context } = this.context();
+    const changes = this.changes.splice(0);
     this.busy = true;
     this.wanted = this.overtaken = false;
     this.onRequest();
-    let response, frame;
+    let frame, failure;
     try {
-      response = await fetch(FRAME, {
-        method: "POST",
-        headers: { "X-Live-View": token },
-        body: JSON.stringify({ link: this.link, changes, ...context }),
-        signal: AbortSignal.timeout(TIMEOUT),
-      });
-      frame = response.ok ? await response.json() : null;
-    } catch {
-      response = null;
+      this.answer = this.host.ask({ link: this.link, subject: this.subject, changes, ...this.context() });
+      frame = await this.answer;
+    } catch (error) {
+      failure = error;
     }
     this.busy = false;
     if (this.closed) return;
     if (this.overtaken) return this.request();
-    if (frame?.expired) this.onExpired();
-    // A proxy answers 502 and up for a server that is away.
-    if (!response || response.status > 500 || frame?.expired) return this.retry(changes);
-    if (frame) this.link = frame.link;
+    if (failure?.lost) return this.retry(changes, failure.message);
+    if (frame) Object.assign(this, { link: frame.link, subject: frame.subject });
     // Python works on the next frame while this one is drawn.
     if (this.wanted) this.request();
     if (frame) this.onFrame(frame);
     else this.onTrouble("That change could not be drawn. The picture shows the last one that could.");
   }
 
-  retry(changes) {
+  retry(changes, message) {
     this.changes.unshift(...changes);
-    this.onTrouble("Reconnecting to the server. Your scenario is kept.");
+    this.onTrouble(message);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.refresh(), RETRY_AFTER);
   }

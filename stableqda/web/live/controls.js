@@ -1,6 +1,6 @@
 // Native inputs, built from Python's table of settings.
 
-import { el, setText, show } from "./dom.js";
+import { button, el, setText, show } from "./dom.js";
 import { classKey } from "./marks.js";
 
 let inputs = 0;
@@ -12,7 +12,7 @@ const BUILDERS = {
     const input = el("input", { id, type: "range", ...range }), output = el("span", { class: "value", "aria-hidden": true });
     const words = (value) => {
       if (unit === "%") return name === "mass" && !value ? "off" : `${+(100 * value).toFixed(1)}%`;
-      return (step < 1 ? value.toFixed(2) : value) + unit;
+      return (step < 1 ? value.toFixed(2) : Math.round(value).toLocaleString("en")) + unit;
     };
     const describe = (value) => {
       setText(output, words(value));
@@ -28,13 +28,18 @@ const BUILDERS = {
       describe(value);
     }];
   },
-  Number({ low, high }, id, set) {
-    const input = el("input", { id, type: "number", min: low, max: high, required: "" });
-    input.onchange = () => input.reportValidity() && set(+input.value);
+  Number({ low, high, whole }, id, set) {
+    const input = el("input", { id, type: "number", min: low, max: high, step: whole ? 1 : "any", required: "" });
+    // A frame that arrives must not overwrite a number that is half typed.
+    input.oninput = () => input.classList.add("typed");
+    input.onchange = () => {
+      input.classList.remove("typed");
+      if (input.reportValidity()) set(+input.value);
+    };
     return [[input], (value) => { input.value = value; }];
   },
   Choice({ options }, id, set) {
-    const select = el("select", { id }, Object.entries(options).map(([value, text]) => el("option", { value }, text)));
+    const select = el("select", { id }, options.map(([value, text]) => el("option", { value }, text)));
     select.onchange = () => set(select.value);
     return [[select], (value) => { select.value = value; }];
   },
@@ -47,59 +52,76 @@ const BUILDERS = {
 };
 
 export function optionGroup(type, { label, options }, name, set) {
-  const boxes = Object.keys(options).map((value) => el("input", { type, name, value }));
+  const boxes = options.map(([value]) => el("input", { type, name, value }));
   const group = el(
     "div",
     { class: `options ${type}`, role: type === "radio" ? "radiogroup" : "group", "aria-label": label },
-    boxes.map((box) => el("label", {}, box, el("span", {}, options[box.value]))),
+    boxes.map((box, i) => el("label", {}, box, el("span", {}, options[i][1]))),
   );
   group.onchange = () => set(boxes.filter((box) => box.checked).map((box) => box.value));
   return [[group], (value) => boxes.forEach((box) => { box.checked = [value].flat().includes(box.value); })];
 }
 
-// The controls of one view. `host` has the `selected` class, `select(k)` and `change(change)`.
+// The controls of one view, which has a `selected` class and `cluster`, `select()` and `change()`.
 export class Controls {
-  fields = [];
-  pickers = [];
+  updates = [];
 
-  constructor(layout, host) {
-    this.host = host;
+  constructor(layout, view) {
+    this.view = view;
     this.node = el("div", { class: "controls", role: "group", "aria-label": "Settings" });
     if (!layout.column) {
-      this.node.append(...layout.controls.map((control) => this.field(control)));
+      const picks = layout.embedded && layout.controls.some((control) => control.per_class);
+      this.node.append(...(picks ? [this.picker()] : []), ...layout.controls.map((control) => this.field(control)));
       return;
     }
-    for (const group of new Set(layout.controls.map((control) => control.group))) {
-      const members = layout.controls.filter((control) => control.group === group);
-      const fields = members.map((control) => this.field(control));
-      const firstPerClass = members.findIndex((control) => control.per_class);
-      if (firstPerClass >= 0) fields.splice(firstPerClass, 0, this.classPicker());
+    for (const [group, members] of Map.groupBy(layout.controls, (control) => control.group)) {
       const open = layout.openGroups.includes(group);
-      this.node.append(el(open ? "section" : "details", {}, el(open ? "h3" : "summary", {}, group), fields));
+      const node = el(open ? "section" : "details", {}, el(open ? "h3" : "summary", {}, group), this.fields(members));
+      this.updates.push((frame) => { node.hidden = frame.idleGroups.includes(group); });
+      this.node.append(node);
     }
   }
 
-  classPicker() {
-    const picker = el("div", { class: "picker", role: "group", "aria-label": "Class to change" });
-    this.pickers.push(picker);
+  // One group's fields: the class picker before the first that needs it, and the folds last.
+  fields(members) {
+    const first = members.find((control) => control.per_class);
+    const parts = (control) => (control === first ? [this.picker(), this.field(control)] : [this.field(control)]);
+    return [...Map.groupBy(members, (control) => control.fold)].flatMap(([fold, inside]) => {
+      if (!fold) return inside.flatMap(parts);
+      return el("details", { class: "fold" }, el("summary", {}, fold), inside.flatMap(parts));
+    });
+  }
+
+  picker() {
+    const { view } = this, picker = el("div", { class: "picker", role: "group", "aria-label": "Class to change" });
+    this.updates.push((frame) => {
+      const choices = frame.classes.flatMap((style, k) => (frame.clusters[k] ?? [0]).map((_, cluster, all) => (
+        { k, cluster, style: all.length > 1 ? { ...style, name: `${style.name}${cluster + 1}` } : style }
+      )));
+      show(picker, choices, () => choices.map(({ k, cluster, style }) => button(classKey(style), () => view.select(k, cluster))));
+      choices.forEach(({ k, cluster }, i) => { picker.children[i].ariaPressed = k === view.selected && cluster === view.cluster; });
+    });
     return picker;
   }
 
   field(control) {
-    const id = `input-${inputs++}`, k = () => control.k ?? this.host.selected;
-    const set = (value) => this.host.change({ do: "set", name: control.name, k: k(), value });
+    const { view } = this, { name } = control, id = `input-${inputs++}`;
+    const k = () => control.k ?? view.selected, cluster = () => (k() === view.selected ? view.cluster : 0);
+    const set = (value) => view.change({ do: "set", name, k: k(), cluster: cluster(), value });
     const [parts, showValue] = BUILDERS[control.kind](control, id, set);
     const label = el("label", { for: id }), reason = el("small", { id: `${id}-why` });
     parts.at(-1).setAttribute("aria-describedby", reason.id);
     const classes = `field ${control.kind.toLowerCase()}${control.onStage ? " on-stage" : ""}`;
     const node = el("div", { class: classes, title: control.help || null }, label, parts, reason);
     let shown;
-    this.fields.push((frame, settled) => {
-      const value = control.per_class ? frame.values[control.name].at(k()) : frame.values[control.name];
+    this.updates.push((frame, settled) => {
+      const clusters = control.per_class ? (frame.clusters.at(k()) ?? []) : [], ofCluster = clusters[cluster()]?.[name];
+      const value = ofCluster ?? (control.per_class ? frame.values[name]?.at(k()) : frame.values[name]);
       if (value === undefined) return;
-      const owner = () => (k() < 0 ? "each class" : `class ${frame.classes[k()].name}`);
+      const number = ofCluster !== undefined && clusters.length > 1 ? cluster() + 1 : "";
+      const owner = () => (k() < 0 ? "each class" : `${number ? "cluster" : "class"} ${frame.classes[k()].name}${number}`);
       setText(label, control.per_class ? `${control.label}, ${owner()}` : control.label);
-      const why = frame.disabled[control.name] ?? "";
+      const why = frame.disabled[name] ?? "";
       if (why !== reason.textContent) {
         reason.textContent = why;
         node.classList.toggle("disabled", !!why);
@@ -107,17 +129,13 @@ export class Controls {
       }
       // An input in use may be ahead of the frame, and is put right once the frames catch up.
       const inUse = node.matches(":focus-within");
-      if (inUse ? settled : String(value) !== shown) showValue(value);
+      if (inUse ? settled && !node.querySelector(".typed") : String(value) !== shown) showValue(value);
       shown = inUse && !settled ? undefined : String(value);
     });
     return node;
   }
 
   update(frame, settled) {
-    for (const update of this.fields) update(frame, settled);
-    for (const picker of this.pickers) {
-      show(picker, frame.classes, () => frame.classes.map((style, k) => el("button", { onclick: () => this.host.select(k) }, classKey(style))));
-      [...picker.children].forEach((button, k) => button.setAttribute("aria-pressed", k === this.host.selected));
-    }
+    for (const update of this.updates) update(frame, settled);
   }
 }

@@ -10,6 +10,10 @@ export function el(tag, attributes = {}, ...children) {
   return node;
 }
 
+export const button = (text, onclick, attributes = {}) => el("button", { onclick, ...attributes }, text);
+
+export const sheet = async (url) => new CSSStyleSheet().replace(await (await fetch(url)).text());
+
 export function setText(node, text) {
   if (node.textContent !== text) patch(node, [new Text(text)]);
 }

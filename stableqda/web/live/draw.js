@@ -1,15 +1,17 @@
 // Paints a frame. Python sends every shape in the unit square, with y pointing up.
 
 import { el, unpack } from "./dom.js";
-import { DASHES, MARKERS, sprite, stamp } from "./marks.js";
+import { sprite, stamp } from "./marks.js";
 
 const REGION_TINT = 0.16;
+const RING = "M1 0A1 1 0 0 0-1 0A1 1 0 0 0 1 0Z";
 const within = (value, inset, size) => Math.min(Math.max(value, inset), size - inset);
 
 export class Painter {
   layers = { under: el("canvas"), over: el("canvas") };
 
   // `look` holds the theme's ink and paper, a font, and a weight that presentations raise.
+  // `selected` is the cluster whose handles are drawn, or null for no letters either.
   paint(canvases, frame, look, selected) {
     Object.assign(this, { frame, look, px: devicePixelRatio * look.weight });
     this.width = Math.round(look.width * devicePixelRatio);
@@ -22,6 +24,7 @@ export class Painter {
     this.paintAxes(under);
     for (const line of frame.lines) this.stroke(under, line);
     if (selected !== null) this.paintHandles(over, selected);
+    if (frame.section) this.paintSection(over);
     if (frame.probe) this.paintProbe(over);
     frame.panels.forEach((panel, i) => {
       const pen = this.penFor(canvases[i]);
@@ -29,6 +32,7 @@ export class Painter {
       pen.drawImage(under.canvas, 0, 0);
       if (panel.errors) this.paintErrors(pen, unpack(panel.errors, Uint16Array));
       for (const line of panel.lines) this.stroke(pen, line);
+      for (const label of panel.lines.length ? panel.labels : []) this.paintLabel(pen, label);
       pen.drawImage(over.canvas, 0, 0);
     });
   }
@@ -120,14 +124,14 @@ export class Painter {
     const inked = (size, shape) => sprite(size, (pen) => outline(pen, new Path2D(shape), ink, (1.1 * px) / size));
     const markers = (size, paint) => classes.map(({ marker, colour }) => sprite(size, (pen) => {
       pen.fillStyle = colour;
-      paint(pen, new Path2D(MARKERS[marker]), colour);
+      paint(pen, new Path2D(marker), colour);
     }));
     this.sprites = {
       key,
       solid: markers(radius, (pen, shape) => Object.assign(pen, { globalAlpha: 0.78 }).fill(shape)),
       hollow: markers(Math.max(radius, 2.6 * px), (pen, shape, colour) => outline(pen, shape, colour, 0.4)),
       added: markers(radius + 2.5 * px, (pen, shape) => { pen.fill(shape); outline(pen, shape, ink, 0.3); }),
-      ring: inked(radius + 2 * px, MARKERS.circle),
+      ring: inked(radius + 2 * px, RING),
       cross: inked(2.3 * px, "M-1-1L1 1M-1 1L1-1"),
     };
     return this.sprites;
@@ -159,33 +163,48 @@ export class Painter {
     pen.save();
     const path = this.path(points);
     // A rim of paper keeps a class's curve visible over its own points.
-    if (k !== null && dash === "solid") Object.assign(pen, { lineWidth: (width + 1.4) * this.px, strokeStyle: this.look.paper, globalAlpha: 0.7 }).stroke(path);
+    if (k !== null && !dash.length) Object.assign(pen, { lineWidth: (width + 1.4) * this.px, strokeStyle: this.look.paper, globalAlpha: 0.7 }).stroke(path);
     pen.lineWidth = width * this.px;
     pen.strokeStyle = k === null ? this.look.ink : this.frame.classes[k].colour;
     pen.globalAlpha = opacity;
-    pen.setLineDash(DASHES[dash].map((length) => length * pen.lineWidth));
+    pen.setLineDash(dash.map((length) => length * pen.lineWidth));
     pen.stroke(path);
     pen.restore();
   }
 
+  paintLabel(pen, { text, at }) {
+    const { px, look } = this;
+    Object.assign(pen, { font: `600 ${12 * px}px ${look.font}`, textAlign: "center", textBaseline: "middle" });
+    const half = pen.measureText(text).width / 2 + 4 * px, [across, y] = this.place(...at, 9);
+    const x = within(across, half, this.width);
+    Object.assign(pen, { fillStyle: look.paper, globalAlpha: 0.88 }).fillRect(x - half, y - 8 * px, 2 * half, 16 * px);
+    Object.assign(pen, { fillStyle: look.ink, globalAlpha: 1 }).fillText(text, x, y + 0.5 * px);
+  }
+
+  // A handle: a disc of paper, with a letter on it if it is large.
+  disc(pen, spot, strokeStyle, letter) {
+    const { px, look } = this, [x, y] = this.place(...spot);
+    pen.beginPath();
+    pen.arc(x, y, (letter ? 8 : 3.5) * px, 0, 2 * Math.PI);
+    Object.assign(pen, { fillStyle: look.paper, strokeStyle, lineWidth: 1.8 * px });
+    pen.fill();
+    pen.stroke();
+    Object.assign(pen, { font: `700 ${11 * px}px ${look.font}`, textAlign: "center", textBaseline: "middle", fillStyle: look.ink });
+    if (letter) pen.fillText(letter, x, y + 0.5 * px);
+  }
+
   paintHandles(pen, selected) {
-    const { px, look, frame } = this;
-    const disc = (spot, radius, fillStyle, strokeStyle) => {
-      pen.beginPath();
-      pen.arc(...this.place(...spot), radius * px, 0, 2 * Math.PI);
-      Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 1.8 * px });
-      pen.fill();
-      pen.stroke();
-    };
-    const { ring, spots } = frame.handles[selected];
-    this.stroke(pen, { points: ring, k: selected, dash: "solid", width: 1.3, opacity: 1 });
-    for (const spot of spots.slice(1)) disc(spot, 3.5, look.paper, frame.classes[selected].colour);
-    Object.assign(pen, { font: `700 ${11 * px}px ${look.font}`, textAlign: "center", textBaseline: "middle" });
-    frame.handles.forEach(({ spots: [centre] }, k) => {
-      disc(centre, 8, look.paper, frame.classes[k].colour);
-      const [x, y] = this.place(...centre);
-      Object.assign(pen, { fillStyle: look.ink }).fillText(frame.classes[k].name, x, y + 0.5 * px);
-    });
+    const { handles, classes } = this.frame;
+    const { ring, spots, k } = handles.find(({ k, cluster }) => k === selected.k && cluster === selected.cluster) ?? handles[0];
+    this.stroke(pen, { points: ring, k, dash: [], width: 1.3, opacity: 1 });
+    for (const spot of spots.slice(1)) this.disc(pen, spot, classes[k].colour);
+    for (const { spots: [centre], k } of handles) this.disc(pen, centre, classes[k].colour, classes[k].name);
+  }
+
+  paintSection(pen) {
+    const { path, ends, letters } = this.frame.section;
+    this.stroke(pen, { points: path, k: null, dash: [], width: 1.2, opacity: 0.8 });
+    ends.forEach((end, i) => this.disc(pen, end, this.look.ink, letters[i]));
   }
 
   paintProbe(pen) {

@@ -1,17 +1,7 @@
-// Markers and line styles, under Plotly's names, for the canvas and for the keys beside it.
+// Markers and line styles, for the canvas and for the keys beside it.
+// A marker is an SVG path around the origin, and a dash a list of lengths in line widths.
 
 import { el } from "./dom.js";
-
-export const MARKERS = {
-  circle: "M1 0A1 1 0 0 0-1 0A1 1 0 0 0 1 0Z",
-  "triangle-up": "M0-1.25L1.2.9H-1.2Z",
-  square: "M-.88-.88H.88V.88H-.88Z",
-  diamond: "M0-1.3L1.15 0L0 1.3L-1.15 0Z",
-  "triangle-down": "M0 1.25L1.2-.9H-1.2Z",
-  cross: "M-.4-1.2H.4V-.4H1.2V.4H.4V1.2H-.4V.4H-1.2V-.4H-.4Z",
-};
-// In line widths.
-export const DASHES = { solid: [], dot: [0.01, 2.4], dash: [2.5, 3], longdash: [7, 3.2], dashdot: [4.5, 2.6, 0.01, 2.6] };
 
 function icon(className, viewBox, attributes) {
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
@@ -22,9 +12,9 @@ function icon(className, viewBox, attributes) {
   return svg;
 }
 
-export const markerKey = ({ marker, colour }) => icon("marker", "-1.4 -1.4 2.8 2.8", { d: MARKERS[marker], fill: colour });
-export const dashKey = (dash) => icon("dash", "0 -2 17 4", { d: "M.5 0H16.5", "stroke-dasharray": DASHES[dash].join(" ") });
-export const classKey = (style) => el("span", { class: "class-key", title: style.name }, markerKey(style), el("span", {}, style.name));
+export const markerKey = ({ marker, colour }) => icon("marker", "-1.4 -1.4 2.8 2.8", { d: marker, fill: colour });
+export const dashKey = (dash) => icon("dash", "0 -2 17 4", { d: "M.5 0H16.5", "stroke-dasharray": dash.join(" ") });
+export const classKey = (style) => el("span", { class: "class-key", title: style.fullName }, markerKey(style), el("span", {}, style.name));
 
 // A small picture to stamp thousands of times, as pixels: canvas calls would take ten times longer.
 export function sprite(radius, paint) {

@@ -1,34 +1,74 @@
-// The row above the panels: presets, what a click does, undo and presentation.
+// The buttons around the panels: presets, what the pointer does, undo, presenting and sharing.
 
 import { optionGroup } from "./controls.js";
-import { el, setText } from "./dom.js";
+import { button, el, setText } from "./dom.js";
+import { downloadMenu } from "./downloads.js";
+import { offerEmbed } from "./embed.js";
+
+const PRESETS_IN_SIGHT = 6;
+const TOOLS = {
+  probe: ["Inspect", "Click or drag to see why a point is classified as it is."],
+  move: ["Move", "Drag a training point."],
+  add: ["Add", "Click to add a point to the class whose ellipse is shown."],
+  remove: ["Remove", "Click a training point to take it out."],
+  line: ["Line", "Drag a line, to see each class's prior × density along it."],
+};
 
 export class Toolbar {
   constructor(view) {
-    const { presets, editable, generated, column, title } = view.layout;
-    const button = (text, onclick, attributes = {}) => el("button", { onclick, ...attributes }, text);
-    const options = { probe: "Inspect", add: "Add", remove: "Remove" };
-    const [[tools], showTool] = optionGroup("radio", { label: "A click on a panel will", options }, "tool", ([tool]) => { view.tool = tool; });
-    showTool(view.tool);
-    tools.title = "What a click on a panel does. Points are added to the class whose ellipse is shown.";
+    const { presets, generated, column, title } = view.layout;
     this.view = view;
-    this.presets = generated ? presets.map(({ name, caption }, i) => button(name, () => this.open(i), { title: caption })) : [];
+    this.presets = generated ? presets : [];
+    this.pills = this.presets.slice(0, PRESETS_IN_SIGHT).map(({ name, caption }, i) => button(name, () => this.open(i), { title: caption }));
+    this.more = this.presets.length > PRESETS_IN_SIGHT && this.morePresets();
     this.undo = button("Undo", () => view.undo());
     this.present = button("Present", () => view.present(!view.presenting), { class: "present" });
     this.node = el(
       "div",
       { class: "toolbar" },
-      el("div", { class: "presets" }, title && el("h2", {}, title), this.presets),
-      editable && column && tools,
+      el("div", { class: "presets" }, title && el("h2", {}, title), this.pills, this.more),
+      column && this.tools(),
       generated && button("New sample", () => view.change({ do: "resample" })),
       this.undo,
       column && this.present,
+    );
+    this.sharing = this.sharingButtons();
+  }
+
+  morePresets() {
+    const options = this.presets.map(({ name }, value) => el("option", { value }, name)).slice(PRESETS_IN_SIGHT);
+    const onchange = ({ target }) => this.open(+target.value);
+    return el("select", { "aria-label": "More presets", onchange }, el("option", { value: "", hidden: "" }, "More"), options);
+  }
+
+  tools() {
+    const { view } = this, offered = view.layout.editable ? Object.keys(TOOLS) : ["probe", "line"];
+    const options = offered.map((tool) => [tool, TOOLS[tool][0]]);
+    const [[tools], showTool] = optionGroup("radio", { label: "The pointer on a panel will", options }, "tool", ([tool]) => view.use(tool));
+    offered.forEach((tool, i) => { tools.children[i].title = TOOLS[tool][1]; });
+    this.showTool = showTool;
+    return tools;
+  }
+
+  sharingButtons() {
+    const { view } = this, { host, channel, layout: { generated, column } } = view;
+    const withLink = (action) => async () => {
+      await channel.caughtUp();
+      action(channel.link || view.frame.link);
+    };
+    const addToLesson = withLink(async (link) => (await import("../lessons/adding.js")).addToLesson(host, link, view.root));
+    return el(
+      "div",
+      { class: "sharing" },
+      downloadMenu(view, column ? ["svg", "png", "data", "script"] : ["svg", "png"]),
+      column && generated && host.embedUrl && button("Embed", withLink((link) => offerEmbed(view, link))),
+      column && generated && host.lessonsUrl && button("Add to my lesson", addToLesson),
     );
   }
 
   open(i) {
     this.last = i;
-    this.view.change({ do: "open", link: this.view.layout.presets[i].settings });
+    this.view.change({ do: "open", link: this.presets[i].settings });
   }
 
   step(by) {
@@ -38,12 +78,18 @@ export class Toolbar {
 
   // Returns the caption of the preset on screen, if there is one.
   update(frame) {
-    const { presets } = this.view.layout, current = presets.findIndex(({ settings }) => settings === frame.link);
-    if (current >= 0 && this.view.channel.idle) this.last = current;
-    this.presets.forEach((button, i) => button.setAttribute("aria-pressed", i === current));
-    this.undo.disabled = !this.view.history.length;
+    const { view, presets, more } = this, current = presets.findIndex(({ settings }) => settings === frame.link);
+    if (current >= 0 && view.channel.idle) this.last = current;
+    if (current !== this.current) {
+      this.pills.forEach((pill, i) => pill.setAttribute("aria-pressed", i === current));
+      if (more) more.value = current < PRESETS_IN_SIGHT ? "" : current;
+      if (more) more.classList.toggle("chosen", current >= PRESETS_IN_SIGHT);
+      this.current = current;
+    }
+    this.showTool?.(view.tool);
+    this.undo.disabled = !view.history.length;
     this.undo.title = this.undo.disabled ? "Nothing to undo yet" : "Ctrl+Z";
-    setText(this.present, this.view.presenting ? "Stop presenting" : "Present");
-    return this.presets.length ? presets[current]?.caption : undefined;
+    setText(this.present, view.presenting ? "Stop presenting" : "Present");
+    return presets[current]?.caption;
   }
 }

@@ -7,7 +7,7 @@ import streamlit as st
 
 from stableqda.hosts.streamlit.lessons import editor
 from stableqda.hosts.streamlit.live.component import mount
-from stableqda.hosts.streamlit.live.view import Layout, described
+from stableqda.hosts.streamlit.live.frames import token_of
 from stableqda.hosts.streamlit.menus import menu_bar, offer_glossary
 from stableqda.hosts.streamlit.playground.opening import open_columns, open_scenario
 from stableqda.lessons import own, real
@@ -15,6 +15,7 @@ from stableqda.lessons.course import COURSE
 from stableqda.lessons.state import LessonState, step_key
 from stableqda.lessons.step import Lesson, Step
 from stableqda.live import to_link
+from stableqda.live.layout import Layout, described
 
 _STYLE = '<style>[data-testid="stMainBlockContainer"] { padding-bottom: 0; }</style>'
 
@@ -32,7 +33,7 @@ def show() -> None:
     state.offer(lessons)
     start, problem = find_step(lessons, st.query_params.to_dict(), state.key)
     data = {
-        "token": state.token,
+        "token": token_of(state),
         "lessons": [_described(lesson) for lesson in lessons],
         "start": start,
         "problem": problem,

@@ -1,6 +1,7 @@
 """Put one of the dashboard's own scripts on a page."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -16,7 +17,7 @@ export default async (component) =>
 def mount(script: str, key: str, data: Mapping[str, Any], *triggers: str) -> Mapping[str, Any]:
     """Returns, by name, the `triggers` that the script has just pulled."""
     # Registered on each run, since a module is imported once but tests start many runtimes.
-    name = f"stableqda_{script.partition('/')[0]}"
+    name = f"stableqda_{Path(script).stem}"
     component = st.components.v2.component(name, js=_LOADER % script)
     listeners: dict[str, Any] = {f"on_{trigger}_change": lambda: None for trigger in triggers}
     return component(key=key, data=data, **listeners)

@@ -1,139 +1,92 @@
 """Put a live view on a page."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import streamlit as st
-from numpy.typing import ArrayLike
 
 from stableqda.charts.text import markdown_text
+from stableqda.core.holdout.folds import Split
+from stableqda.core.labelled import LabelledRows
 from stableqda.errors import InputError
 from stableqda.hosts.streamlit.live.component import mount
-from stableqda.live.controls import CONTROLS, OPEN_GROUPS
-from stableqda.live.edits import ALL_CLASSES
-from stableqda.live.link import to_link
-from stableqda.live.plane.trial import TableTrial
-from stableqda.live.settings import Settings
-from stableqda.live.state import LiveState
-
-_ON_STAGE = ("tail", "contamination", "likelihood", "estimator")
-TABLE_SETTINGS = Settings(estimator="auto")
+from stableqda.hosts.streamlit.live.frames import token_of
+from stableqda.hosts.streamlit.uploads.widgets import this_tab
+from stableqda.live import LiveState, Settings, to_link
+from stableqda.live.layout import Layout, described
+from stableqda.live.plane.trial import PlaneLearner, TableTrial
+from stableqda.live.settings import TABLE_SETTINGS
 
 
-class Preset(NamedTuple):
-    name: str
-    caption: str
-    settings: Settings
+@dataclass
+class _TableView:
+    """Kept with the tab, since all that comes of an upload must go with it."""
+
+    state: LiveState
+    identity: Hashable = None
 
 
-@dataclass(frozen=True)
-class Layout:
-    """What surrounds the panels. The settings choose the panels themselves.
-
-    controls: names from `CONTROLS`, in a row under the panels, as "scale:1" for class B's scale.
-        "size:all" sets every class, and "estimator=sample,robust" offers only those options.
-        None gives all of them, in a column.
-    height: any CSS length.
-    editable: classes and points can be dragged.
-    address: the scenario comes from the page's address and is written back to it.
-    """
-
-    controls: tuple[str, ...] | None = None
-    title: str = ""
-    height: str = "max(32rem, 100vh - 3.75rem)"
-    editable: bool = True
-    presets: tuple[Preset, ...] = ()
-    address: bool = False
-
-
-def live_view(
-    start: Settings,
-    key: str,
-    layout: Layout | None = None,
-    *,
-    table: TableTrial | None = None,
-) -> LiveState:
-    """Show `start`, and go back to it whenever it changes. Returns the visitor's state."""
-    layout, state = layout or Layout(), _state(key, start)
-    if state.start != start:
-        state.start = state.settings = start
-    state.table = table
-    data = {
-        "token": state.token,
-        "start": to_link(start),
-        "table": id(table),
-        "layout": described(layout, generated=table is None),
-    }
-    mount("live/main.js", f"live-{key}", data, "rerun")
-    return state
+def live_view(start: Settings, key: str, layout: Layout) -> None:
+    """The view of generated classes. It shows `start` unless the address or the session differ."""
+    _mount(st.session_state.setdefault(f"live-state-{key}", LiveState(start)), start, key, layout)
 
 
 def table_view(
-    X: ArrayLike,
-    labels: ArrayLike,
-    column_names: Sequence[str],
+    rows: LabelledRows,
     key: str,
-    layout: Layout | None = None,
-) -> LiveState | None:
-    """The live view of two columns, without their incomplete rows. None if it cannot be shown."""
-    X, labels = np.asarray(X, dtype=float), np.asarray(labels)
-    complete = np.isfinite(X).all(axis=1)
-    if not complete.all():
+    layout: Layout,
+    splits: Sequence[Split] | None = None,
+    learn_plane: PlaneLearner | None = None,
+) -> None:
+    """The view of a table's rows, with the arguments of `TableTrial`."""
+    if learn_plane is None and rows.has_gaps:
+        complete = np.isfinite(rows.X).all(axis=1)
         st.caption(f"{np.sum(~complete):,} rows lack one of these two values and are left out.")
-        X, labels = X[complete], labels[complete]
-    digest = hashlib.sha256(X.tobytes() + pd.util.hash_array(labels).tobytes()).digest()
-    slot, identity = f"live-table-{key}", (digest, tuple(column_names))
-    if st.session_state.get(slot, (None,))[0] != identity:
+        rows, splits = rows.subset(complete), splits and _among(splits, complete)
+    digest = hashlib.sha256()
+    for part in (rows.X, rows.codes, rows.groups, *(held for _, held in splits or ())):
+        digest.update(b"" if part is None else np.ascontiguousarray(part).data)
+    identity = (digest.digest(), rows.columns, tuple(rows.classes), learn_plane is None)
+    trial_view(identity, lambda: TableTrial(rows, splits, learn_plane), key, layout)
+
+
+def trial_view(
+    identity: Hashable, make_trial: Callable[[], TableTrial], key: str, layout: Layout
+) -> None:
+    """The view of a trial that is made again only when `identity` changes."""
+    view = _table_view(key)
+    if view.identity != identity:
         try:
-            st.session_state[slot] = (identity, TableTrial(X, labels, column_names))
+            view.state.table, view.identity = make_trial(), identity
         except InputError as error:
             st.warning(markdown_text(error))
-            return None
-    return live_view(TABLE_SETTINGS, key, layout, table=st.session_state[slot][1])
+            return
+    _mount(view.state, TABLE_SETTINGS, key, layout)
 
 
 def preset_table_view(key: str, settings: Settings) -> None:
     """Have that table view show these settings when it is next on a page."""
-    _state(key, TABLE_SETTINGS).settings = settings
+    _table_view(key).state.settings = settings
 
 
-def _state(key: str, start: Settings) -> LiveState:
-    slot = f"live-state-{key}"
-    if slot not in st.session_state:
-        st.session_state[slot] = LiveState(start)
-    return st.session_state[slot]
+def _table_view(key: str) -> _TableView:
+    return this_tab().derived.setdefault(f"live {key}", _TableView(LiveState(TABLE_SETTINGS)))
 
 
-def described(layout: Layout, generated: bool) -> dict[str, Any]:
-    """The layout as the browser needs it."""
-    controls = []
-    for entry in CONTROLS if layout.controls is None else layout.controls:
-        target, _, offered = entry.partition("=")
-        name, _, owner = target.partition(":")
-        control = CONTROLS[name]
-        if generated or not control.generated_only:
-            k = ALL_CLASSES if owner == "all" else int(owner) if owner else None
-            field: dict[str, Any] = asdict(control) | {"kind": type(control).__name__}
-            field |= {"k": k, "onStage": name in _ON_STAGE}
-            if offered:
-                field["options"] = {each: field["options"][each] for each in offered.split(",")}
-            if not generated:
-                for option in ("true", "data", "bayes"):
-                    field.get("options", {}).pop(option, None)
-            controls.append(field)
-    presets = [
-        preset._asdict() | {"settings": to_link(preset.settings)} for preset in layout.presets
-    ]
-    return vars(layout) | {
-        "controls": controls,
-        "openGroups": OPEN_GROUPS,
-        "column": layout.controls is None,
-        "presets": presets,
-        "generated": generated,
-        "editable": layout.editable and generated,
-        "address": layout.address and generated,
+def _among(splits: Sequence[Split], kept: np.ndarray) -> list[Split]:
+    """The same folds, as positions among the `kept` rows."""
+    position = kept.cumsum() - 1
+    folds = [(position[train[kept[train]]], position[held[kept[held]]]) for train, held in splits]
+    return [(train, held) for train, held in folds if held.size]
+
+
+def _mount(state: LiveState, start: Settings, key: str, layout: Layout) -> None:
+    data = {
+        "token": token_of(state),
+        "start": to_link(start),
+        "table": state.table and state.table.subject,
+        "layout": described(layout, generated=state.table is None),
     }
+    mount("hosts/server.js", f"live-{key}", data, "rerun")

@@ -5,9 +5,11 @@ import streamlit as st
 from stableqda.analysis import Verdict
 from stableqda.analysis.projection import discriminant_projection, suggested_pair
 from stableqda.charts.text import markdown_text
+from stableqda.core.labelled import LabelledRows
 from stableqda.errors import InputError
-from stableqda.hosts.streamlit.live.view import Layout, table_view
+from stableqda.hosts.streamlit.live.view import table_view
 from stableqda.hosts.streamlit.your_data.session import STATE, Work
+from stableqda.live.layout import Layout
 
 _PAIR, _PROJECTION = "Two columns", "Discriminant projection"
 _LAYOUT = Layout(controls=("likelihood", "estimator", "model_tail", "pooling"), height="40rem")
@@ -45,4 +47,4 @@ def show_plane(work: Work, _verdict: Verdict) -> None:
         f"**A 2-D refit, not the full model.** These models are fitted afresh on two dimensions; "
         f"the comparison uses all {len(data.features):,} features.{caveat}"
     )
-    table_view(X, data.classes[data.codes], names, STATE, _LAYOUT)
+    table_view(LabelledRows.of(X, data.classes[data.codes], names), STATE, _LAYOUT)
