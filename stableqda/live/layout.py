@@ -64,7 +64,7 @@ def _described_control(entry: str, generated: bool) -> dict[str, Any]:
     target, _, offered = entry.partition("=")
     name, _, owner = target.partition(":")
     control = CONTROLS[name]
-    field = asdict(control) | {
+    field: dict[str, Any] = asdict(control) | {
         "kind": type(control).__name__,
         "k": ALL_CLASSES if owner == "all" else int(owner) if owner else None,
         "onStage": name in _ON_STAGE,

@@ -27,7 +27,7 @@ class _Numbers(Control):
         except ValueError:
             raise InputError("It must be a list of numbers.") from None
 
-    def write(self, value: Iterable[float]) -> str:
+    def write(self, value: Iterable[Any]) -> str:
         # In a query string a plus sign would be read as a space.
         return "_".join(repr(number).removesuffix(".0").replace("+", "") for number in value)
 

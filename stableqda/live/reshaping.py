@@ -58,7 +58,7 @@ def with_class_count(settings: Settings, count: int) -> Settings:
     known = settings.classes + settings.shelved
     shapes = known + STARTING_CLASSES[len(known) :]
     changed = [k for k, shape in enumerate(shapes) if shape != STARTING_CLASSES[k]]
-    changed += [edit[0] for edit in (*settings.added, *settings.removed)]
+    changed += [int(edit[0]) for edit in (*settings.added, *settings.removed)]
     shelved = shapes[count : max(changed, default=0) + 1]
     return replace(settings, classes=shapes[:count], shelved=shelved)
 

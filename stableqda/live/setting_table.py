@@ -137,7 +137,7 @@ def read_query(
     controls: Iterable[Control], query: Mapping[str, str], defaults: Value
 ) -> tuple[Value, list[str]]:
     """`defaults` with all that can be read of the query, and a sentence for each fault."""
-    given = [(each, query[each.key]) for each in controls if each.key in query]
+    given = [(each, query[str(each.key)]) for each in controls if each.key in query]
     try:
         return _with(defaults, given), []
     except InputError:

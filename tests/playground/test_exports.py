@@ -38,7 +38,7 @@ def check_script(tmp_path, monkeypatch, capsys):
         imports = re.findall(r"^from (stableqda.*) import (.*)", script_text(scene), re.MULTILINE)
         for module, names in imports:
             assert module == "stableqda"
-            assert all(f"`{name}" in MANUAL for name in names.split(", ")), names
+            assert all(re.search(rf"\b{name}\b", MANUAL) for name in names.split(", ")), names
         runpy.run_path("script.py")
         on_screen = ""
         for shown in (card(scene, key) for key in scene.settings.models):

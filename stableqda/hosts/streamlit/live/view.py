@@ -42,7 +42,7 @@ def table_view(
 ) -> None:
     """The view of a table's rows, with the arguments of `TableTrial`."""
     if learn_plane is None and rows.has_gaps:
-        complete = np.isfinite(rows.X).all(axis=1)
+        complete = np.asarray(np.isfinite(rows.X).all(axis=1))
         st.caption(f"{np.sum(~complete):,} rows lack one of these two values and are left out.")
         rows, splits = rows.subset(complete), splits and _among(splits, complete)
     digest = hashlib.sha256()
