@@ -8,10 +8,8 @@ from playwright.sync_api import Page
 from benchmarks.browser import chromium, streamlit_server
 from benchmarks.live_view import baseline_ms
 from benchmarks.timing import print_table
-from stableqda.lessons.course import COURSE
-from stableqda.lessons.state import step_key
+from stableqda.lessons.course import STEPS
 
-STEPS = {step_key(lesson, step): step for lesson in COURSE for step in lesson.steps}
 READING_MS = 500  # between steps; far less than anyone takes, so little is prepared ahead
 _TIME_TO = """(root, { key, charted }) => new Promise((resolve) => {
   const start = performance.now();

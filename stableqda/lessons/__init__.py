@@ -1,1 +1,1 @@
-"""The Lessons page: short steps, each a scenario of the live view with a few words beside it."""
+"""Lessons: short steps, each a scenario of the live view with a few words beside it."""

@@ -27,12 +27,11 @@ def percent(share: float) -> str:
 def score_rows(scene: Scene, key: str) -> list[Row]:
     """Each class's three terms at the cross, and their sum."""
     priors, volumes, (distances,) = read.model(scene, key).terms(read.cross(scene))
-    return [
-        (f"{name}: {number(prior)} {signed(volume)} {signed(far)}", number(prior + volume + far))
-        for name, prior, volume, far in zip(
-            scene.trial.names, priors, volumes, distances, strict=True
-        )
-    ]
+    rows: list[Row] = []
+    for name, prior, volume, far in zip(scene.trial.names, priors, volumes, distances, strict=True):
+        working, score = f"{number(prior)} {signed(volume)} {signed(far)}", prior + volume + far
+        rows.append((f"{name}: {working}", number(score), rf"$\delta_{name} = {working}$"))
+    return rows
 
 
 def _gap_rows(scene: Scene) -> list[Row]:
@@ -55,6 +54,15 @@ def _accuracy_rows(scene: Scene) -> list[Row]:
     ]
 
 
+def _recall_rows(scene: Scene) -> list[Row]:
+    return [
+        (f"{MODEL_NAMES[key]}, {name}: {right:,} ÷ {total:,}", f"{right / total:.1%}")
+        for key in scene.shown
+        for k, name in enumerate(scene.trial.names)
+        for right, total in [read.found(scene, key, k)]
+    ]
+
+
 def _refit_rows(scene: Scene) -> list[Row]:
     rows = []
     for key, outcome in scene.shown.items():
@@ -64,6 +72,28 @@ def _refit_rows(scene: Scene) -> list[Row]:
     return [*rows, ("Bayes rule", f"{1 - read.accuracy(scene, 'bayes'):.1%}")]
 
 
-GAP = Formula("points lost = Bayes rule’s accuracy − model’s", _gap_rows)
-ACCURACY = Formula("accuracy = rows right ÷ held-out rows", _accuracy_rows)
-REFIT_ERROR = Formula("error to expect = mean over the 20 fits", _refit_rows)
+GAP = Formula(
+    "points lost = Bayes rule’s accuracy − model’s",
+    _gap_rows,
+    r"$\text{Err} - \text{Err}_{\text{Bayes}}$",
+)
+ACCURACY = Formula(
+    "accuracy = rows right ÷ held-out rows",
+    _accuracy_rows,
+    r"$1 - \text{Err} = \frac1n \sum_i I(y_i = \hat y_i)$",
+)
+RECALL = Formula(
+    "recall = a class’s rows found ÷ its held-out rows",
+    _recall_rows,
+    r"$\text{recall}_k = \Pr(\hat Y = k \mid Y = k)$",
+)
+REFIT_ERROR = Formula(
+    "error to expect = mean over the 20 fits",
+    _refit_rows,
+    r"$\overline{\text{Err}} = \frac{1}{20} \sum_b \text{Err}_b$",
+)
+QDA_SCORE = (
+    r"$\delta_k(x) = \log \pi_k - \tfrac12 \log |\Sigma_k|$"
+    "\n"
+    r"$\quad {} - \tfrac12 (x - \mu_k)^T \Sigma_k^{-1} (x - \mu_k)$"
+)

@@ -1,141 +1,102 @@
-"""A lecturer's own lesson: scenarios with captions, and the small JSON file that holds them."""
+"""A lecturer's own lesson: scenarios with captions and questions, shown like any other lesson."""
 
+import hashlib
 import json
-from dataclasses import dataclass
-from typing import Any
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from stableqda.errors import InputError
-from stableqda.lessons.formulas import ACCURACY
-from stableqda.lessons.step import MOST_CONTROLS, Lesson, Step
-from stableqda.live import Settings, from_link, to_link
+from stableqda.lessons.formulas import ACCURACY, RECALL
+from stableqda.lessons.homework.questions import GoalQuestion, Question, folded
+from stableqda.lessons.step import Formula, Lesson, Step
+from stableqda.live import Scene, Settings, from_link
+from stableqda.live.charts import Chart
+from stableqda.live.controls import SLIDERS
+from stableqda.live.line import line_chart
 
-FORMAT, VERSION = "stableqda-lesson", 1
 NAME = "own"
-MOST_BYTES, MOST_STEPS, LONGEST_TITLE, LONGEST_CAPTION = 2**20, 50, 60, 400
+USUAL_CONTROLS = ("tail", "likelihood", "estimator")
 CONTROL_CHOICES = (
     "tail", "contamination", "likelihood", "estimator", "model_tail", "pooling", "shrinkage",
-    "priors", "mass", "fill", "points", "errors", "tails", "compressed",
+    "priors", "prior:0", "prior:1", "size:all", "x:1", "y:1", "scale:1", "stretch:1", "angle:1",
+    "components", "model_skew", "mass", "fill", "points", "errors", "tails", "compressed",
 )  # fmt: skip
-USUAL_CONTROLS = ("tail", "likelihood", "estimator")
+NUMBERS = {"accuracy": ACCURACY, "recall": RECALL}
 
 
 @dataclass(frozen=True)
 class OwnStep:
+    """`scenario` is a link, kept as it was written. `numbers` names the formula under the words."""
+
     title: str
     caption: str
-    settings: Settings
+    scenario: str
     controls: tuple[str, ...] = USUAL_CONTROLS
+    question: Question | None = None
+    numbers: str = "accuracy"
 
-    def __post_init__(self) -> None:
-        _check_text("The title", self.title, LONGEST_TITLE)
-        _check_text("The caption", self.caption, LONGEST_CAPTION)
-        known = all(name in CONTROL_CHOICES for name in self.controls)
-        if not known or not len(set(self.controls)) == len(self.controls) <= MOST_CONTROLS:
-            raise InputError(
-                f"The controls must be at most {MOST_CONTROLS} different ones of "
-                f"{', '.join(CONTROL_CHOICES)}."
-            )
+    @cached_property
+    def settings(self) -> Settings:
+        return from_link(self.scenario)
+
+    def settings_for(self, student: str) -> Settings:
+        """The scenario with a sample of this student's own, which their name decides."""
+        if not (name := folded(student)):
+            return self.settings
+        number = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) + self.settings.seed
+        return replace(self.settings, seed=number % (int(SLIDERS["seed"].high) + 1))
+
+    def step(self, place: int, student: str = "") -> Step:
+        """As it is shown, at this place in its lesson, counted from 1."""
+        goal = self.question if isinstance(self.question, GoalQuestion) else None
+        return Step(
+            f"step-{place}",
+            self.title.strip() or f"Step {place}",
+            self.caption,
+            self.settings_for(student),
+            self.controls,
+            _goal_formula(goal) if goal else NUMBERS[self.numbers],
+            reach=None,
+            editable=self.question is None,
+            tails=True,
+            terms=True,
+            chart=_along_the_line if self.settings.line else None,
+            goal=goal.met if goal else None,
+        )
 
 
 @dataclass(frozen=True)
 class OwnLesson:
+    """A student's copy holds no answer key."""
+
     title: str = "My lesson"
     steps: tuple[OwnStep, ...] = ()
+    for_students: bool = False
 
-    def __post_init__(self) -> None:
-        _check_text("The lesson's title", self.title, LONGEST_TITLE)
-        if len(self.steps) > MOST_STEPS:
-            raise InputError(f"A lesson holds at most {MOST_STEPS} steps. Split it in two.")
+    def lesson(self, name: str = NAME, student: str = "") -> Lesson:
+        student = student if self.questions() else ""
+        steps = tuple(step.step(place, student) for place, step in enumerate(self.steps, 1))
+        return Lesson(name, self.title.strip() or OwnLesson.title, steps)
 
-    def lesson(self) -> Lesson:
-        steps = tuple(
-            Step(
-                f"step-{place}",
-                step.title.strip() or f"Step {place}",
-                step.caption,
-                step.settings,
-                step.controls,
-                ACCURACY,
-                reach=None,
-                tails=True,
-            )
-            for place, step in enumerate(self.steps, 1)
-        )
-        return Lesson(NAME, self.title.strip() or OwnLesson.title, steps)
+    def questions(self) -> dict[str, int]:
+        """The index of each step that asks one, under a code for what it asks.
 
-
-def to_file(lesson: OwnLesson) -> bytes:
-    steps = [
-        {
-            "title": step.title,
-            "caption": step.caption,
-            "controls": step.controls,
-            "scenario": to_link(step.settings),
-        }
-        for step in lesson.steps
-    ]
-    content = {"format": FORMAT, "version": VERSION, "title": lesson.title, "steps": steps}
-    return json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n"
+        A hand-in goes by these codes. They outlast a change of caption, order, points or key.
+        """
+        codes: dict[str, int] = {}
+        seen: Counter[str] = Counter()
+        for index, step in enumerate(self.steps):
+            if step.question:
+                asked = json.dumps([step.scenario, sorted(step.controls), step.question.asked()])
+                seen[asked] += 1
+                codes[hashlib.sha256(f"{asked}{seen[asked]}".encode()).hexdigest()[:10]] = index
+        return codes
 
 
-def from_file(data: bytes) -> OwnLesson:
-    """The whole lesson, or an InputError that says where the file is at fault."""
-    content = _parsed(data)
-    if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise InputError("This is not a lesson file. Choose one that the Lessons page saved.")
-    version = content.get("version")
-    if version != VERSION or isinstance(version, bool):
-        raise InputError(
-            f"The file is not of version {VERSION}, which this release reads. "
-            "If a newer release saved it, upgrade stableqda."
-        )
-    _check_keys("The lesson", content, ("format", "version", "title", "steps"))
-    entries = content.get("steps")
-    if not isinstance(entries, list) or not 0 < len(entries) <= MOST_STEPS:
-        raise InputError(f"The file must list from 1 to {MOST_STEPS} steps under 'steps'.")
-    steps = []
-    for place, entry in enumerate(entries, 1):
-        try:
-            steps.append(_step(entry))
-        except InputError as error:
-            raise InputError(f"Step {place}: {error}") from None
-    return OwnLesson(content.get("title", OwnLesson.title), tuple(steps))
+def _along_the_line(scene: Scene) -> Chart:
+    return line_chart(scene) or Chart("The line has no model to chart", [])
 
 
-def _parsed(data: bytes) -> Any:
-    if len(data) > MOST_BYTES:
-        raise InputError("A lesson file is at most 1 MB. Choose one that the Lessons page saved.")
-    try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"The file is not valid JSON at line {error.lineno}, column {error.colno}. "
-            "Mend it there, or choose a file that the Lessons page saved."
-        ) from None
-    except (ValueError, RecursionError):
-        raise InputError("The file cannot be read as JSON text. Save it as UTF-8.") from None
-
-
-def _step(entry: Any) -> OwnStep:
-    if not isinstance(entry, dict) or not isinstance(entry.get("scenario"), str):
-        raise InputError("It needs a 'scenario', which is the address of a Playground page.")
-    _check_keys("It", entry, ("title", "caption", "controls", "scenario"))
-    controls = entry.get("controls", USUAL_CONTROLS)
-    if not isinstance(controls, list | tuple):
-        raise InputError("Its 'controls' must be a list of names.")
-    settings = from_link(entry["scenario"].strip().rpartition("?")[2])
-    return OwnStep(entry.get("title", ""), entry.get("caption", ""), settings, tuple(controls))
-
-
-def _check_keys(owner: str, content: dict[str, Any], known: tuple[str, ...]) -> None:
-    """A mistyped key would otherwise lose its text in silence."""
-    for key in content:
-        if key not in known:
-            raise InputError(f"{owner} has the unknown key {key[:20]!r}. Use {', '.join(known)}.")
-
-
-def _check_text(name: str, text: object, longest: int) -> None:
-    if not isinstance(text, str) or len(text) > longest:
-        raise InputError(f"{name} must be text of at most {longest} characters.")
-    if any("\ud800" <= character <= "\udfff" for character in text):
-        raise InputError(f"{name} holds half of a character. Type it again.")
+def _goal_formula(goal: GoalQuestion) -> Formula:
+    wanted = [condition.words for condition in goal.conditions]
+    return Formula("The goal", lambda scene: list(zip(wanted, goal.reached(scene), strict=True)))

@@ -25,8 +25,8 @@ def accuracy(scene: Scene, key: str) -> float:
 
 
 def lead(scene: Scene, key: str, other: str) -> float:
-    """In points of accuracy."""
-    return 100 * (accuracy(scene, key) - accuracy(scene, other))
+    """In points of accuracy, rounded so that a lead exactly on a limit meets it."""
+    return round(100 * (accuracy(scene, key) - accuracy(scene, other)), 9)
 
 
 def gap(scene: Scene, key: str) -> float:
@@ -83,10 +83,6 @@ def across(scene: Scene, k: int) -> Floats:
     """The first coordinate of class k's training rows."""
     X, codes = scene.trial.training
     return X[codes == k, 0]
-
-
-def choice(scene: Scene) -> tuple[str, str]:
-    return scene.settings.likelihood, scene.settings.estimator
 
 
 def refits(scene: Scene) -> Refits:

@@ -1,28 +1,41 @@
 """What a lesson is made of."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
+from stableqda.lessons.knobs import Knob, knob_values
+from stableqda.lessons.results import Plane
 from stableqda.live import Line, Scene, Settings, build_scene
+from stableqda.live.charts import Chart
 from stableqda.live.edits import ALL_CLASSES, with_value
 from stableqda.live.plane.trial import CLASS_LETTERS, TableTrial
 from stableqda.live.plane.viewport import Viewport
 
-if TYPE_CHECKING:  # the Playground needs steps, and starts sooner without the analysis
-    from stableqda.lessons.real import Plane
-
 MOST_CONTROLS = 3
-Row = tuple[str, str]  # the working, and its result
-Figure = dict[str, Any]  # Plotly's JSON
-Look = Callable[..., Scene]
+# The working and its result; then, if it differs, the working in the books' symbols.
+Row = tuple[str, str] | tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class StepScene(Scene):
+    """A scene, with the values of its step's own knobs."""
+
+    knobs: Mapping[str, Any] = field(default_factory=dict)
+
+
+Look = Callable[..., StepScene]
 
 
 class Formula(NamedTuple):
-    """A rule in words, and its numbers for the scene on screen."""
+    """A rule in words, its numbers for the scene on screen, and the rule in the books' symbols.
+
+    In `symbols`, and in a row's third part, LaTeX stands between dollar signs.
+    """
 
     rule: str
-    rows: Callable[[Scene], Sequence[Row]]
+    rows: Callable[[StepScene], Sequence[Row]]
+    symbols: str = ""
 
 
 class Claim(NamedTuple):
@@ -32,21 +45,25 @@ class Claim(NamedTuple):
     holds: Callable[[Look], Any]
 
 
-class Question(NamedTuple):
-    """The boundaries stay hidden until an answer is chosen."""
+class Guess(NamedTuple):
+    """A vote in class. The boundaries stay hidden until an answer is chosen."""
 
     answers: tuple[str, ...]
-    reply: Callable[[Scene, str], str]
+    reply: Callable[[StepScene, str], str]
 
 
 @dataclass(frozen=True)
 class Step:
-    """`name` goes into links, so it never changes.
+    """One screen of a lesson. `name` goes into links, so it never changes.
 
-    controls: as in `Layout`.
+    controls: as in `Layout`, or the names of its knobs.
     reach: the frame shows at least this far across and up from the origin. None follows the data.
     plain: only the points are drawn, without a model.
+    panels: False leaves the whole stage to the chart.
     tails: the numbers include tail recall.
+    terms: the inspected point's table stays, where otherwise the formula would explain the cross.
+    slow: a frame takes many fits, so a server lets others go first.
+    adjust: the settings that the knobs call for, as when a threshold sets the priors.
     finding: a sentence computed from the scene, for whatever depends on the sample.
     goal: makes the step a challenge.
     """
@@ -61,13 +78,18 @@ class Step:
     reach: tuple[float, float] | None = (6.0, 4.5)
     editable: bool = True
     plain: bool = False
+    panels: bool = True
     tails: bool = False
-    plane: "Plane | None" = None
-    lines: Callable[[Scene], Sequence[Line]] | None = None
-    chart: Callable[[Scene], Figure] | None = None
-    finding: Callable[[Scene], str] | None = None
-    question: Question | None = None
-    goal: Callable[[Scene], bool] | None = None
+    terms: bool = False
+    slow: bool = False
+    plane: Plane | None = None
+    knobs: tuple[Knob, ...] = ()
+    adjust: Callable[[Settings, Mapping[str, Any]], Settings] | None = None
+    lines: Callable[[StepScene], Sequence[Line]] | None = None
+    chart: Callable[[StepScene], Chart] | None = None
+    finding: Callable[[StepScene], str] | None = None
+    guess: Guess | None = None
+    goal: Callable[[StepScene], bool] | None = None
 
     @property
     def table(self) -> TableTrial | None:
@@ -84,20 +106,37 @@ class Step:
         up = max(self.reach[0] / aspect, self.reach[1])
         return Viewport((0.0, 0.0), (up * aspect, up))
 
-    def look(self, seed: int = 0, **changes: Any) -> Scene:
-        """The scene after changes such as `tail=2`, `scale_B=1.5` or `size_all=40`."""
-        settings = replace(self.settings, seed=seed)
-        for target, value in changes.items():
+    def look(self, seed: int = 0, **changes: Any) -> StepScene:
+        """The scene after changes such as `tail=2`, `scale_B=1.5`, `size_all=40` or a knob's."""
+        settings, knobs = replace(self.settings, seed=seed), knob_values(self.knobs, changes)
+        for target in (each for each in changes if each not in knobs):
             name, _, owner = target.rpartition("_")
             if owner == "all" or owner in CLASS_LETTERS:
                 k = ALL_CLASSES if owner == "all" else CLASS_LETTERS.index(owner)
-                settings = with_value(settings, name, value, k)
+                settings = with_value(settings, name, changes[target], k)
             else:
-                settings = replace(settings, **{target: value})
-        return build_scene(settings, self.table, viewport=self.viewport(1.25))
+                settings = replace(settings, **{target: changes[target]})
+        if self.adjust:
+            settings = self.adjust(settings, knobs)
+        return with_knobs(build_scene(settings, self.table, viewport=self.viewport(1.25)), knobs)
+
+
+def with_knobs(scene: Scene, knobs: Mapping[str, Any]) -> StepScene:
+    return StepScene(**{name: getattr(scene, name) for name in Scene.__match_args__}, knobs=knobs)
 
 
 class Lesson(NamedTuple):
     name: str
     title: str
     steps: tuple[Step, ...]
+
+    def key(self, step: Step) -> str:
+        """What names the step in a link or a request."""
+        return f"{self.name}/{step.name}"
+
+
+class Lecture(NamedTuple):
+    """Lessons under one heading of the page's list."""
+
+    title: str
+    lessons: tuple[Lesson, ...]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from stableqda.live.controls import ALONG_THE_LINE, CONTROLS, OPEN_GROUPS
 from stableqda.live.edits import ALL_CLASSES
 from stableqda.live.link import to_link
-from stableqda.live.setting_table import Slider
+from stableqda.live.setting_table import Control, Slider
 from stableqda.live.settings import Settings
 
 _ON_STAGE = ("tail", "contamination", "likelihood", "estimator")  # kept while presenting
@@ -63,11 +63,17 @@ def described(layout: Layout, generated: bool) -> dict[str, Any]:
 def _described_control(entry: str, generated: bool) -> dict[str, Any]:
     target, _, offered = entry.partition("=")
     name, _, owner = target.partition(":")
-    control = CONTROLS[name]
+    return described_control(CONTROLS[name], generated, owner, offered)
+
+
+def described_control(
+    control: Control, generated: bool = True, owner: str = "", offered: str = ""
+) -> dict[str, Any]:
+    """One control as the browser builds it. `owner` and `offered` are as in `Layout.controls`."""
     field: dict[str, Any] = asdict(control) | {
         "kind": type(control).__name__,
         "k": ALL_CLASSES if owner == "all" else int(owner) if owner else None,
-        "onStage": name in _ON_STAGE,
+        "onStage": control.name in _ON_STAGE,
         "whole": isinstance(control, Slider) and control.whole,
     }
     if options := field.get("options"):

@@ -1,15 +1,12 @@
 """CSV that a spreadsheet opens as data: no name or label can run as a formula."""
 
-import re
-
 import pandas as pd
 
-# Spreadsheets skip leading blanks. A bare signed number, such as the class -1, is harmless.
-_FORMULA = re.compile(r"(?![-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\Z)(\s*[=+\-@＝＋－＠]|[\t\r])")
+from stableqda.core.cell_text import without_formula
 
 
 def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    return without_formula(value) if isinstance(value, str) else value
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

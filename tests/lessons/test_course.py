@@ -9,14 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stableqda.hosts.streamlit.lessons.page import find_step
-from stableqda.hosts.streamlit.live.view import Layout, described
-from stableqda.lessons.course import COURSE
-from stableqda.lessons.state import LessonState, lesson_payload, step_key
+from stableqda.lessons.course import COURSE, STEPS
+from stableqda.lessons.frames import step_frame
+from stableqda.lessons.outline import find_step, step_layout
+from stableqda.lessons.state import LessonState
 from stableqda.lessons.step import MOST_CONTROLS
 from stableqda.live import from_link, to_link
 
-STEPS = {step_key(lesson, step): step for lesson in COURSE for step in lesson.steps}
 CLAIMS = {f"{key}: {c.says}": (step, c) for key, step in STEPS.items() for c in step.claims}
 SEEDS = 40
 REFIT_SEEDS = 8  # these steps' claims are each about twenty samples already
@@ -35,26 +34,35 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 def visit(key):
     state = LessonState()
-    state.offer(COURSE)
 
-    def send(*changes, link=None, answer=None):
+    def send(*changes, link=None, guess=None):
         link = link or to_link(STEPS[key].settings)
+        own = {knob.control.name for knob in STEPS[key].knobs}
+        knobs = {each["name"]: each["value"] for each in changes if each.get("name") in own}
+        changes = [each for each in changes if each.get("name") not in own]
         request = {"link": link, "changes": changes, "aspect": 1.1, "hold": False}
-        return state.answer(request | {"step": key, "answer": answer})
+        return state.answer(request | {"step": key, "guess": guess, "knobs": knobs})
 
     return send
 
 
 def controls_of(step):
-    return described(Layout(step.controls), step.plane is None)["controls"]
+    return step_layout(step)["controls"]
+
+
+def extremes(control):
+    if control["kind"] == "Switch":
+        return False, True
+    if "options" in control:
+        return control["options"][0][0], control["options"][-1][0]
+    return control["low"], control["high"]
 
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_a_claim_holds_in_nearly_every_sample(name):
     step, claim = CLAIMS[name]
     assert claim.says in step.text
-    refitted = name.startswith(("few-rows", "likelihood-or-estimator"))
-    seeds = 1 if step.plane else REFIT_SEEDS if refitted else SEEDS
+    seeds = 1 if step.plane else REFIT_SEEDS if step.slow else SEEDS
     held = [bool(claim.holds(partial(step.look, seed))) for seed in range(seeds)]
     assert held[0] and np.mean(held) >= 0.95
 
@@ -77,7 +85,7 @@ def test_a_step_is_short_and_checked(key):
     step = STEPS[key]
     assert len(step.controls) == len(controls_of(step)) <= MOST_CONTROLS
     assert 2 <= len(re.findall(r"[.?](?: |$)", step.text)) <= 4
-    assert step.claims or step.goal or step.question
+    assert step.claims or step.goal or step.guess
     assert from_link(to_link(step.settings)) == step.settings
 
 
@@ -85,8 +93,7 @@ def test_a_step_is_short_and_checked(key):
 def test_every_control_at_its_extremes_gives_a_sound_frame(key):
     send, controls = visit(key), controls_of(STEPS[key])
     start, moved = send(), set()
-    ends = [list(c["options"]) if "options" in c else [c["low"], c["high"]] for c in controls]
-    for values in product(*([each[0], each[-1]] for each in ends)):
+    for values in product(*map(extremes, controls)):
         frame = send(
             *(
                 {"do": "set", "name": c["name"], "k": c["k"] or 0, "value": value}
@@ -105,12 +112,12 @@ def test_every_control_at_its_extremes_gives_a_sound_frame(key):
 def test_a_class_worn_down_to_one_row_does_not_break_a_step(key):
     step = STEPS[key]
     scene = step.look(size_all=3, removed=((0, 0), (0, 1)), added=(), probe=(1e300, 0))
-    assert json.dumps(lesson_payload(step, scene), allow_nan=False)
+    assert json.dumps(step_frame(step, scene), allow_nan=False)
 
 
 def test_the_answer_stays_hidden_until_the_guess():
     send = visit("far-point/guess")
-    before, right, wrong = send(), send(answer="Class A"), send(answer="Class B")
+    before, right, wrong = send(), send(guess="Class A"), send(guess="Class B")
     assert not (before["finding"] or before["panels"][0]["lines"] or before["panels"][0]["regions"])
     assert right["panels"][0]["lines"] and right["finding"].startswith("Yes")
     assert not wrong["finding"].startswith("Yes") and wrong["finding"].endswith("class A.")

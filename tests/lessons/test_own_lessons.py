@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from stableqda.errors import InputError
-from stableqda.lessons import own
-from stableqda.lessons.own import OwnLesson, OwnStep, from_file, to_file
-from stableqda.lessons.state import lesson_payload
+from stableqda.lessons import checks, files, own
+from stableqda.lessons.files import from_file, to_file
+from stableqda.lessons.frames import step_frame
+from stableqda.lessons.own import OwnLesson, OwnStep
 from stableqda.live import Settings, to_link
 from stableqda.live.plane.scenario import ClassShape
 from stableqda.live.presets import PRESETS
@@ -58,9 +59,9 @@ def assert_opens_or_says_why(data):
     except InputError as error:
         assert 20 < len(str(error).encode()) < 1000
         return False
-    assert from_file(to_file(lesson)) == lesson
+    assert from_file(to_file(lesson).encode()) == lesson
     for step in lesson.lesson().steps:
-        json.dumps(lesson_payload(step, step.look()), allow_nan=False)
+        json.dumps(step_frame(step, step.look()), allow_nan=False)
     return True
 
 
@@ -88,10 +89,10 @@ def test_any_text_and_scenario_come_back_unchanged(seed):
     def step():
         controls = rng.choice(own.CONTROL_CHOICES, rng.integers(4), replace=False).tolist()
         settings = PRESETS[rng.integers(len(PRESETS))].settings
-        return OwnStep(text(5), text(30), settings, tuple(controls))
+        return OwnStep(text(5), text(30), to_link(settings), tuple(controls))
 
     lesson = OwnLesson(text(5), tuple(step() for _ in range(rng.integers(1, 6))))
-    assert from_file(to_file(lesson)) == lesson
+    assert from_file(to_file(lesson).encode()) == lesson
 
 
 def test_mangled_bytes_open_or_say_why():
@@ -118,12 +119,12 @@ def test_any_value_in_any_field_opens_or_says_why(value):
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (changed(version=2), "upgrade"),
+        (changed(version=3), "upgrade"),
         (changed(version="1"), "version 1"),
         (changed(steps=[{"scenario": to_link(Settings())}] * 51), "1 to 50 steps"),
         (changed(steps=[{"scenario": to_link(Settings())[:90]}]), "Step 1: .*cut short"),
         (changed(steps=[{"scenario": to_link(Settings()), "Caption": "x"}]), "'Caption'"),
-        (FROZEN + b" " * own.MOST_BYTES, "at most 1 MB"),
+        (FROZEN + b" " * checks.MOST_BYTES, "at most 1 MB"),
         (FROZEN.replace(b'"version": 1,', b'"version": 1'), "line 4"),
         (FROZEN.decode().encode("cp1252", "replace"), "UTF-8"),
         (b"[" * 500_000, "JSON"),
@@ -149,5 +150,7 @@ def test_a_pasted_address_is_a_scenario():
 def test_the_largest_lesson_fits_in_a_file():
     far = (1, -123456789012345.67, -1.2345678901234567e-100)
     settings = Settings(added=(far,) * 100, removed=((1, 1999),) * 100)
-    lesson = OwnLesson(steps=(OwnStep("\0" * 60, "\0" * 400, settings),) * own.MOST_STEPS)
-    assert from_file(to_file(lesson)) == lesson
+    lesson = OwnLesson(
+        steps=(OwnStep("\0" * 60, "\0" * 400, to_link(settings)),) * files.MOST_STEPS
+    )
+    assert from_file(to_file(lesson).encode()) == lesson

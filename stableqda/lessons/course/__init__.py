@@ -13,15 +13,16 @@ from stableqda.lessons.course import (
     wrong_estimate,
     wrong_model,
 )
+from stableqda.lessons.step import Lecture
 
 _NUMBERED = (
     far_point, lda, qda, few_rows, stable_laws,
     wrong_model, wrong_estimate, crossed, losing, real_data,
 )  # fmt: skip
-COURSE = (
-    *(
-        module.LESSON._replace(title=f"{place}. {module.LESSON.title}")
-        for place, module in enumerate(_NUMBERED, 1)
-    ),
-    challenges.LESSON,
+_LESSONS = tuple(
+    module.LESSON._replace(title=f"{place}. {module.LESSON.title}")
+    for place, module in enumerate(_NUMBERED, 1)
 )
+LECTURES = (Lecture("The lecture", _LESSONS), Lecture("Practice", (challenges.LESSON,)))
+COURSE = tuple(lesson for lecture in LECTURES for lesson in lecture.lessons)
+STEPS = {lesson.key(step): step for lesson in COURSE for step in lesson.steps}

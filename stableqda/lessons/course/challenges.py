@@ -19,7 +19,11 @@ def _qda_lead(rival: str) -> Formula:
         working = f"{read.accuracy(scene, 'qda'):.2%} − {read.accuracy(scene, rival):.2%}"
         return [(working, number(read.lead(scene, "qda", rival)))]
 
-    return Formula(f"lead in points = QDA’s accuracy − {MODEL_NAMES[rival]}’s", rows)
+    return Formula(
+        f"lead in points = QDA’s accuracy − {MODEL_NAMES[rival]}’s",
+        rows,
+        rf"$\text{{Err}}_{{\text{{{MODEL_NAMES[rival]}}}}} - \text{{Err}}_{{\text{{QDA}}}}$",
+    )
 
 
 def _rare_rows(scene: Scene) -> list[Row]:
@@ -73,7 +77,11 @@ LESSON = Lesson(
             "As right.",
             replace(RARE, models=("stable",)),
             ("prior:1", "likelihood"),
-            Formula("recall = rows found ÷ held-out rows", _rare_rows),
+            Formula(
+                "recall = rows found ÷ held-out rows",
+                _rare_rows,
+                r"$\text{recall}_k = \Pr(\hat Y = k \mid Y = k)$",
+            ),
             editable=False,
             goal=lambda scene: (
                 read.recall(scene, "stable", B) >= 0.8 and read.recall(scene, "stable", A) >= 0.85

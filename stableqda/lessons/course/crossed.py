@@ -53,7 +53,11 @@ def _spreads(scene: Scene) -> list[Row]:
     ]
 
 
-_GAINS = Formula("gain = mean error before − after the fix", _gains)
+_GAINS = Formula(
+    "gain = mean error before − after the fix",
+    _gains,
+    r"$\overline{\text{Err}}_{\text{before}} - \overline{\text{Err}}_{\text{after}}$",
+)
 
 LESSON = Lesson(
     "likelihood-or-estimator",
@@ -79,6 +83,7 @@ LESSON = Lesson(
                     lambda look: _gain(look(), "Both") > _gain(look(), "Estimator"),
                 ),
             ),
+            slow=True,
             chart=charts.crossed,
         ),
         Step(
@@ -90,7 +95,11 @@ LESSON = Lesson(
             "fix gains anything.",
             _SCENE,
             _CONTROLS,
-            Formula("spread = worst error − best error of the 20", _spreads),
+            Formula(
+                "spread = worst error − best error of the 20",
+                _spreads,
+                r"$\max_b \text{Err}_b - \min_b \text{Err}_b$",
+            ),
             (
                 Claim("the dots spread over many points", lambda look: np.ptp(_errors(look())) > 8),
                 Claim(
@@ -102,6 +111,7 @@ LESSON = Lesson(
                     lambda look: max(_gain(look(tail=2), fix) for fix in _FIXES) < 0.2,
                 ),
             ),
+            slow=True,
             chart=charts.crossed,
         ),
     ),

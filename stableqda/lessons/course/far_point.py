@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from stableqda.lessons import readings as read
-from stableqda.lessons.formulas import number, percent, score_rows
+from stableqda.lessons.formulas import QDA_SCORE, number, percent, score_rows
 from stableqda.lessons.readings import A, B
-from stableqda.lessons.step import Claim, Formula, Lesson, Question, Row, Step
+from stableqda.lessons.step import Claim, Formula, Guess, Lesson, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.plane.scenario import ClassShape
 
@@ -29,7 +29,11 @@ def _distances(scene: Scene) -> list[Row]:
     gaps = np.linalg.norm(read.cross(scene) - read.model(scene, "bayes").locations, axis=1)
     pairs = zip("AB", gaps, read.scales(scene, "bayes"), strict=True)
     return [
-        (f"from {name}: {number(gap, 1)} ÷ {number(scale, 1)}", number(gap / scale, 1))
+        (
+            f"from {name}: {number(gap, 1)} ÷ {number(scale, 1)}",
+            number(gap / scale, 1),
+            rf"$d_{name} = {number(gap, 1)} / {number(scale, 1)}$",
+        )
         for name, gap, scale in pairs
     ]
 
@@ -64,10 +68,14 @@ LESSON = Lesson(
             "Take a vote, then press your answer.",
             _SCENE,
             (),
-            Formula("distance = gap to the centre ÷ the class’s scale", _distances),
+            Formula(
+                "distance = gap to the centre ÷ the class’s scale",
+                _distances,
+                r"$d_k = \lVert x - \mu_k \rVert / \sigma_k$",
+            ),
             reach=_REACH,
             editable=False,
-            question=Question(("Class A", "Class B"), _reply),
+            guess=Guess(("Class A", "Class B"), _reply),
         ),
         Step(
             "gaussian",
@@ -77,7 +85,9 @@ LESSON = Lesson(
             "can reach so far. Drag the cross towards A to find where it changes its mind.",
             replace(_SCENE, models=("qda",)),
             (),
-            Formula("score = log prior − ½ log det(scatter)\n− ½ distance²", _gaussian_scores),
+            Formula(
+                "score = log prior − ½ log det(scatter)\n− ½ distance²", _gaussian_scores, QDA_SCORE
+            ),
             (
                 Claim(
                     "almost sure that the cross is a B",
@@ -95,7 +105,11 @@ LESSON = Lesson(
             "to 2, which makes the data Gaussian: only then is QDA right.",
             replace(_SCENE, models=("qda", "stable")),
             ("tail",),
-            Formula("chance of A = A’s density ÷ (A’s + B’s)", _chances_of_a),
+            Formula(
+                "chance of A = A’s density ÷ (A’s + B’s)",
+                _chances_of_a,
+                r"$\Pr(A \mid x) = \dfrac{\pi_A f_A(x)}{\pi_A f_A(x) + \pi_B f_B(x)}$",
+            ),
             (
                 Claim("says A", lambda look: read.chances(look(), "stable")[A] > 0.65),
                 Claim(

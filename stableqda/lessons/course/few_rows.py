@@ -79,6 +79,7 @@ LESSON = Lesson(
                 ),
             ),
             reach=_REACH,
+            slow=True,
             lines=overlays.refit_boundaries,
         ),
         Step(
@@ -89,7 +90,11 @@ LESSON = Lesson(
             "little bias buys a lot of stability.",
             replace(_SCENE, models=("rda",)),
             ("pooling", "size:all"),
-            Formula("scatter = (1 − pooling) × own + pooling × shared", _blend),
+            Formula(
+                "scatter = (1 − pooling) × own + pooling × shared",
+                _blend,
+                r"$\hat\Sigma_k(\lambda) = (1 - \lambda) \hat\Sigma_k + \lambda \hat\Sigma$",
+            ),
             (
                 Claim(
                     "the mean error falls",
@@ -100,6 +105,7 @@ LESSON = Lesson(
                 ),
             ),
             reach=_REACH,
+            slow=True,
             lines=overlays.refit_boundaries,
         ),
         Step(
@@ -117,6 +123,7 @@ LESSON = Lesson(
                 Claim("QDA’s edge is as good as any cell", _qda_catches_up),
             ),
             reach=_REACH,
+            slow=True,
             lines=overlays.refit_boundaries,
             chart=charts.error_map,
             finding=_finding,

@@ -22,7 +22,11 @@ _SCENE = Settings(tail=2, classes=_CLASSES, models=("lda",), bayes=False)
 def _scores(scene: Scene) -> list[Row]:
     priors, squares = read.model(scene, "lda").priors, read.squared_distances(scene, "lda")
     return [
-        (f"{name}: log {prior:.2f} − ½ × {number(D)}", number(np.log(prior) - D / 2))
+        (
+            f"{name}: log {prior:.2f} − ½ × {number(D)}",
+            number(np.log(prior) - D / 2),
+            rf"$\delta_{name} = \log {prior:.2f} - \tfrac12 \cdot {number(D)}$",
+        )
         for name, prior, D in zip(scene.trial.names, priors, squares, strict=True)
     ]
 
@@ -43,7 +47,7 @@ def _log_odds(scene: Scene) -> list[Row]:
     return [
         ("Fitted", f"{number(constant)} {signed(b)} x {signed(c)} y"),
         (f"At x = {number(x, 1)}, y = {number(y, 1)}", number(constant + b * x + c * y)),
-        ("Chance of A there", percent(read.chances(scene, "lda")[A])),
+        ("Chance of A there", percent(read.chances(scene, "lda")[A]), r"$\Pr(A \mid x)$"),
     ]
 
 
@@ -65,7 +69,11 @@ LESSON = Lesson(
             "a class’s letter and watch them follow.",
             replace(_SCENE, probe=(0.6, -0.4)),
             ("x:2", "y:2"),
-            Formula("score at the cross = log prior − ½ distance²", _scores),
+            Formula(
+                "score at the cross = log prior − ½ distance²",
+                _scores,
+                r"$\delta_k(x) = \log \pi_k - \tfrac12 (x - \mu_k)^T \Sigma^{-1} (x - \mu_k)$",
+            ),
             (
                 Claim(
                     "straight lines",
@@ -84,7 +92,13 @@ LESSON = Lesson(
             "priors put them.",
             replace(_SCENE, bayes=True),
             ("prior:0",),
-            Formula("shift = log(prior ratio) ÷ distance between the centres", _shift),
+            Formula(
+                "shift = log(prior ratio) ÷ distance between the centres",
+                _shift,
+                r"$\dfrac{\log(\pi_A / \pi_k)}{\Delta_k}$"
+                "\n"
+                r"$\Delta_k^2 = (\mu_A - \mu_k)^T \Sigma^{-1} (\mu_A - \mu_k)$",
+            ),
             (Claim("slide away from it without turning", _slides_without_turning),),
             lines=overlays.contours,
         ),
@@ -104,7 +118,11 @@ LESSON = Lesson(
                 probe=(0.5, 2.2),
             ),
             ("prior:0",),
-            Formula("log(chance of A ÷ chance of B) = a + b x + c y", _log_odds),
+            Formula(
+                "log(chance of A ÷ chance of B) = a + b x + c y",
+                _log_odds,
+                r"$\log \dfrac{\Pr(A \mid x)}{\Pr(B \mid x)} = \delta_A(x) - \delta_B(x)$",
+            ),
             (Claim("only the constant moves", _slides_without_turning),),
         ),
     ),

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from stableqda.lessons import magic
 from stableqda.lessons import readings as read
-from stableqda.lessons import real
 from stableqda.lessons.formulas import ACCURACY, GAP
 from stableqda.lessons.readings import B
+from stableqda.lessons.results import Plane
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.palette import MODEL_NAMES
@@ -17,7 +18,7 @@ _SCENE = Settings(
     models=("qda", "stable"),
 )
 RARE = replace(_SCENE, classes=(ClassShape(1000, -1, 0, 1.0), ClassShape(20, 2.2, 0, 1.0)))
-_SKEWED = real.Plane("fLength", "fWidth")
+_SKEWED = Plane(magic.DATA_SET, "fLength", "fWidth")
 
 
 def _rare_recall(scene: Scene) -> list[Row]:
@@ -31,8 +32,9 @@ def _rare_recall(scene: Scene) -> list[Row]:
 
 
 def _least_skew(look: Look) -> float:
-    tails = real.diagnosis().tails
-    return float(tails["skew"][tails.index.isin(look().trial.columns, level="feature")].min())
+    diagnosis = magic.diagnosis()
+    drawn = [diagnosis.features.index(name) for name in look().trial.columns]
+    return min(tails["skew"][place] for tails in diagnosis.tails.values() for place in drawn)
 
 
 LESSON = Lesson(
@@ -72,7 +74,11 @@ LESSON = Lesson(
             "find them.",
             RARE,
             ("prior:1", "likelihood"),
-            Formula("recall of B = Bs found ÷ held-out Bs", _rare_recall),
+            Formula(
+                "recall of B = Bs found ÷ held-out Bs",
+                _rare_recall,
+                r"$\text{recall} = \Pr(\hat Y = B \mid Y = B)$",
+            ),
             (
                 Claim(
                     "finds fewer of the Bs",

@@ -74,7 +74,11 @@ LESSON = Lesson(
                 mass=0,
             ),
             ("scale:1", "stretch:1", "angle:1"),
-            Formula("log-odds = a x² + b xy + c y² + linear terms", _curvature),
+            Formula(
+                "log-odds = a x² + b xy + c y² + linear terms",
+                _curvature,
+                r"$\delta_A - \delta_B = \tfrac12 x^T (\Sigma_B^{-1} - \Sigma_A^{-1}) x + \dots$",
+            ),
             (
                 Claim("an ellipse closes around it", lambda look: _conic(look()) == "ellipse"),
                 Claim(

@@ -2,51 +2,54 @@
 
 from dataclasses import replace
 
-from stableqda.analysis.entries import model_name
 from stableqda.core.estimation.rule import RULE_ALPHA_LIMITS
-from stableqda.lessons import charts, real
+from stableqda.lessons import charts, magic
 from stableqda.lessons import readings as read
 from stableqda.lessons.formulas import number
+from stableqda.lessons.results import Plane
 from stableqda.lessons.step import Claim, Formula, Lesson, Row, Step
 from stableqda.live import Scene, Settings
 
 _SCENE = Settings(models=("stable",), estimator="standard")
-_PLANE = real.Plane("fAlpha", "fWidth")
-_CONTROLS = ("likelihood", f"estimator={','.join(real.ESTIMATORS)}")
+_PLANE = Plane(magic.DATA_SET, "fAlpha", "fWidth")
+_CONTROLS = ("likelihood", f"estimator={','.join(magic.ESTIMATORS)}")
 
 
 def _rule(_scene: Scene) -> list[Row]:
-    diagnosis = real.diagnosis()
+    diagnosis = magic.diagnosis()
     return [
-        ("Median tail index", number(diagnosis.rule.alpha)),
+        ("Median tail index", number(diagnosis.median_index)),
         (
-            f"Limit at determinant ratio {diagnosis.ratio_text}",
-            f"{RULE_ALPHA_LIMITS[diagnosis.rule.column]:.1f}",
+            f"Limit at determinant ratio {diagnosis.ratio}",
+            f"{RULE_ALPHA_LIMITS[diagnosis.rule_column]:.1f}",
         ),
-        ("So the rule picks", diagnosis.rule.estimator),
+        ("So the rule picks", diagnosis.rule_estimator),
     ]
 
 
 def _errors(scene: Scene) -> list[Row]:
+    ranking = magic.ranking()
     return [
         ("This model, on the two columns drawn", f"{1 - read.accuracy(scene, 'stable'):.1%}"),
-        ("This model, on all ten", f"{real.error(model_name(*read.choice(scene))):.1%}"),
-        ("QDA, on all ten", f"{real.error('QDA'):.1%}"),
+        ("This model, on all ten", f"{ranking.errors[ranking.chosen(scene)]:.1%}"),
+        ("QDA, on all ten", f"{ranking.errors['QDA']:.1%}"),
     ]
 
 
 def _behind(scene: Scene) -> list[Row]:
-    verdict, name = real.findings().verdict, model_name(*read.choice(scene))
-    value, low, high = (number(100 * each, 1) for each in verdict.gaps["error"][name])
+    ranking = magic.ranking()
+    name = ranking.chosen(scene)
+    value, low, high = (number(100 * each, 1) for each in ranking.gaps[name])
     return [
-        (f"{real.error(name):.2%} − {real.error(verdict.best):.2%}", value),
+        (f"{ranking.errors[name]:.2%} − {min(ranking.errors.values()):.2%}", value),
         ("95% interval", f"{low} to {high}"),
-        ("So this model is", verdict.standing(name)),
+        ("So this model is", ranking.standings[name]),
     ]
 
 
-def _standing(name: str) -> str:
-    return real.findings().verdict.standing(name)
+def _heaviest_class() -> str:
+    tails = magic.diagnosis().tails
+    return max(tails, key=lambda name: sum(index < 1.5 for index in tails[name]["tail_index"]))
 
 
 LESSON = Lesson(
@@ -62,15 +65,18 @@ LESSON = Lesson(
             "poster’s rule sees only the median.",
             replace(_SCENE, fill="none"),
             (),
-            Formula("the rule: robust if the tail index is below a limit, else standard", _rule),
+            Formula(
+                "the rule: robust if the tail index is below a limit, else standard",
+                _rule,
+                r"robust if $\hat\alpha < \alpha_{\text{limit}}$, else standard",
+            ),
             (
-                Claim("Most features look Gaussian", lambda _: real.diagnosis().rule.alpha > 1.8),
+                Claim(
+                    "Most features look Gaussian", lambda _: magic.diagnosis().median_index > 1.8
+                ),
                 Claim(
                     "a few are heavy, above all for hadrons",
-                    lambda _: (
-                        (real.diagnosis().tails["tail_index"] < 1.5).groupby(level=0).sum().idxmax()
-                        == "hadron"
-                    ),
+                    lambda _: _heaviest_class() == "hadron",
                 ),
             ),
             reach=None,
@@ -87,16 +93,23 @@ LESSON = Lesson(
             "and on ten features it gains again.",
             _SCENE,
             _CONTROLS,
-            Formula("error = rows wrong ÷ held-out rows", _errors),
+            Formula(
+                "error = rows wrong ÷ held-out rows",
+                _errors,
+                r"$\text{Err} = \frac{1}{n} \sum_i I(y_i \ne \hat y_i)$",
+            ),
             (
-                Claim("twelve models", lambda _: len(real.findings().comparison.results) == 12),
+                Claim("twelve models", lambda _: len(magic.ranking().errors) == 12),
                 Claim(
                     "beats QDA here",
-                    lambda _: real.error("Stable-QDA (standard)") < real.error("QDA") - 0.01,
+                    lambda _: (
+                        magic.ranking().errors["Stable-QDA (standard)"]
+                        < magic.ranking().errors["QDA"] - 0.01
+                    ),
                 ),
                 Claim(
                     "against the rule’s advice",
-                    lambda _: real.findings().verdict.rule_agrees is False,
+                    lambda _: magic.ranking().rule_agrees is False,
                 ),
             ),
             reach=None,
@@ -112,18 +125,24 @@ LESSON = Lesson(
             "on yours.",
             replace(_SCENE, estimator="robust"),
             _CONTROLS,
-            Formula("points behind = this model’s error − the lowest error", _behind),
+            Formula(
+                "points behind = this model’s error − the lowest error",
+                _behind,
+                r"$\text{Err} - \min_m \text{Err}_m$",
+            ),
             (
-                Claim("a group of leaders", lambda _: real.findings().verdict.tied),
+                Claim("a group of leaders", lambda _: magic.ranking().tied),
                 Claim(
                     "QDA and logistic regression are clearly behind",
-                    lambda _: {_standing(name) for name in real.BASELINES} == {"behind"},
+                    lambda _: (
+                        {magic.ranking().standings[name] for name in magic.BASELINES} == {"behind"}
+                    ),
                 ),
             ),
             reach=None,
             plane=_PLANE,
             chart=charts.comparison,
-            finding=lambda _: real.findings().verdict.headline,
+            finding=lambda _: magic.ranking().headline,
         ),
     ),
 )

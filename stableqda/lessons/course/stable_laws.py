@@ -72,7 +72,11 @@ LESSON = Lesson(
             "to have a finite variance. Classes made that way look like these tidy clouds.",
             replace(_SCENE, tail=2),
             (),
-            Formula(f"sum of {charts.TERMS} terms ÷ √{charts.TERMS} ≈ Gaussian", _flat_rows),
+            Formula(
+                f"sum of {charts.TERMS} terms ÷ √{charts.TERMS} ≈ Gaussian",
+                _flat_rows,
+                r"$(X_1 + \dots + X_n) / \sqrt{n} \to N(0, 1)$",
+            ),
             (
                 Claim(
                     "the sums are Gaussian",
@@ -93,7 +97,11 @@ LESSON = Lesson(
             "reach their limit.",
             _SCENE,
             ("tail",),
-            Formula("far out, chance beyond ±t ∝ 1 ÷ t^(tail index)", _heavy_rows),
+            Formula(
+                "far out, chance beyond ±t ∝ 1 ÷ t^(tail index)",
+                _heavy_rows,
+                r"$\Pr(|X| > t) \sim c \, t^{-\alpha}$",
+            ),
             (
                 Claim(
                     "approach a stable law",
@@ -118,7 +126,11 @@ LESSON = Lesson(
             "both settle.",
             _SCENE,
             ("tail",),
-            Formula("variance = mean of (x − mean)²", _variance_rows),
+            Formula(
+                "variance = mean of (x − mean)²",
+                _variance_rows,
+                r"$\hat\sigma^2 = \frac1n \sum_i (x_i - \hat\mu)^2$",
+            ),
             (
                 Claim(
                     "one row in 2,000 can supply much of it", lambda look: _largest(look()) > 0.15

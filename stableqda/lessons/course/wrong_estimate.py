@@ -54,7 +54,11 @@ LESSON = Lesson(
             "it. The robust estimate in the second panel hardly moves.",
             replace(_SCENE, added=((A, -2, 1.5),)),
             (),
-            Formula("A’s scale = √(long axis × short axis)", _scale_of_a),
+            Formula(
+                "A’s scale = √(long axis × short axis)",
+                _scale_of_a,
+                r"$\hat\sigma_A = |\hat\Sigma_A|^{1/4}$",
+            ),
             (
                 Claim("QDA’s ellipse swells", lambda look: _swelling(look, "qda") > 1.6),
                 Claim("hardly moves", lambda look: _swelling(look, "stable") < 1.2),
@@ -96,7 +100,11 @@ LESSON = Lesson(
                 mass=0.5,
             ),
             ("estimator=robust,robust-scaled", "scale:1"),
-            Formula("scale ratio = B’s scale ÷ A’s scale", _ratios),
+            Formula(
+                "scale ratio = B’s scale ÷ A’s scale",
+                _ratios,
+                r"$|\Sigma_B|^{1/4} / |\Sigma_A|^{1/4}$",
+            ),
             (
                 Claim("both ellipses come out alike", lambda look: 0.85 < _ratio(look()) < 1.18),
                 Claim(

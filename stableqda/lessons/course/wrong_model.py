@@ -73,7 +73,11 @@ LESSON = Lesson(
             "picks the nearer centre. Now raise B’s scale and watch them part.",
             replace(_SCENE, classes=(_SCENE.classes[A], _SCENE.classes[B]._replace(scale=0.6))),
             ("scale:1", "tail"),
-            Formula("A’s head start = 2 log(B’s scale ÷ A’s scale)", _volumes),
+            Formula(
+                "A’s head start = 2 log(B’s scale ÷ A’s scale)",
+                _volumes,
+                r"$\tfrac12 \log(|\Sigma_B| / |\Sigma_A|) = 2 \log(\sigma_B / \sigma_A)$",
+            ),
             (
                 Claim(
                     "they draw the same line",
@@ -97,7 +101,11 @@ LESSON = Lesson(
             "gap closes.",
             replace(_SCENE, tails=True),
             ("tail", "scale:1"),
-            Formula("tail recall = tail rows right ÷ held-out tail rows", _narrow_tail),
+            Formula(
+                "tail recall = tail rows right ÷ held-out tail rows",
+                _narrow_tail,
+                r"$\Pr(\hat Y = A \mid Y = A, \ x \text{ in the tail})$",
+            ),
             (
                 Claim(
                     "hands most of its tail to B",
@@ -131,6 +139,9 @@ LESSON = Lesson(
             Formula(
                 "Gaussian penalty = ½ distance²\nStable = ½ (tail index + 2) log(1 + distance²)",
                 _penalties,
+                r"Gaussian: $\tfrac12 d_k^2$"
+                "\n"
+                r"Stable: $\tfrac{\alpha + 2}{2} \log(1 + d_k^2)$",
             ),
             (
                 Claim(

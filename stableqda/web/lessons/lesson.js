@@ -1,102 +1,181 @@
 // The live view with a step's words beside it. A step changes when its first frame arrives.
+//
+// Beyond what View needs, the host may have `published` (lesson files by name),
+// `openPlayground({ link, table })` and `opensTables`.
 
-import { Chart } from "./chart.js";
+import { ChartView } from "../live/chart.js";
 import { Controls } from "../live/controls.js";
-import { el, patch, sheet, show } from "../live/dom.js";
-import { withTerms } from "../glossary/glossary.js";
-import { mounter } from "../hosts/server.js";
+import { el, sheet } from "../live/dom.js";
+import { downloadMenu } from "../live/downloads.js";
 import { STEPS, View } from "../live/view.js";
+import { Homework } from "./homework.js";
+import { mathsStyle } from "./maths.js";
+import { ask, keptLesson } from "./requests.js";
+import { Script } from "./script.js";
 import { Stepper } from "./stepper.js";
 
 const style = await sheet(new URL("./lesson.css", import.meta.url));
+const ASK_AGAIN_AFTER = 500;
+let lastSeen = ""; // a step's key, for a return from another page
 
-class LessonView extends View {
+export class LessonView extends View {
+  steps = [];
+  knobs = {};
+  outlines = 0;
+
   constructor(parent, host) {
     super(parent, host);
-    parent.adoptedStyleSheets.push(style);
+    parent.adoptedStyleSheets.push(mathsStyle, style);
     this.root.classList.add("lesson");
     this.toolbar = new Stepper(this);
-    this.chart = new Chart();
-    const part = (name, role) => (this[name] = el("div", { class: name, role }));
-    this.script = el("article", { class: "script" }, part("words"), el("div", { class: "formula" }, part("rule"), part("rows")), part("finding", "status"), this.footer.notes);
+    this.script = new Script(this);
+    this.homework = new Homework(this);
+    this.chart = new ChartView({ onSet: (name, value) => this.change({ do: "set", name, k: 0, value }), onResize: () => this.channel.refresh() });
     this.controls = { node: el("div") };
-    this.root.append(this.toolbar.node, this.script, this.toolbar.turns, el("div", { class: "pictures" }, this.stage.node, this.chart.node), this.controls.node, this.footer.node);
+    this.assemble();
     this.root.addEventListener("pointerdown", () => { this.pointed = true; });
+    host.onLink?.(() => this.channel.closed || this.load(host.readLink()));
+    // Another tab may have added a step.
+    addEventListener("storage", ({ key }) => key?.includes("lesson:") && this.load(), { signal: this.stop.signal });
+  }
+
+  assemble() {
+    const { script, homework, footer, toolbar } = this;
+    this.saving = { panels: downloadMenu(this, ["svg", "png"], "Picture"), charted: downloadMenu(this, ["svg", "png"], "Chart", { part: "chart" }) };
+    footer.node.append(el("div", { class: "saving" }, Object.values(this.saving)));
+    this.root.append(
+      toolbar.node,
+      el("article", { class: "script" }, homework.node, script.words, homework.question, script.formula, script.finding, footer.notes),
+      toolbar.turns,
+      el("div", { class: "pictures" }, this.stage.node, this.chart.node),
+      this.controls.node,
+      footer.node,
+    );
   }
 
   follow(before) {
-    const { lessons, start, problem, loads } = this.data;
-    this.steps = lessons.flatMap((lesson) => lesson.steps.map((step) => ({ ...step, lesson })));
-    const same = this.find(this.target?.key);
-    if (!before) this.go(this.find(start), problem);
-    else if (loads > before.loads) this.go(this.steps.find(({ lesson }) => lesson.own));
-    else if (same?.link !== this.target.link) this.go(same ?? this.find(start));
-    else {
-      this.target = same;
-      this.channel.refresh();
-    }
+    if (!before) this.load(this.host.readLink());
+    else if (this.target) this.channel.refresh();
+  }
+
+  // The lesson files on offer, by name.
+  get files() {
+    const here = ["assignment", "own"].map((name) => [name, keptLesson(this.host, name)]).filter(([, file]) => file);
+    return { ...this.host.published, ...Object.fromEntries(here) };
+  }
+
+  // Read the lessons afresh. Go to the step that `address` names, or else stay.
+  async load(address = "") {
+    const turn = ++this.outlines, { target } = this;
+    const request = { call: "outline", files: this.files, student: this.homework.name, address, last: target?.key ?? lastSeen };
+    const outline = await ask(this.host, request).catch((error) => this.trouble(error.message));
+    if (!outline || turn !== this.outlines || this.channel.closed) return;
+    this.outline = outline;
+    this.steps = outline.groups.flatMap(({ lessons }) => lessons.flatMap((lesson) => lesson.steps.map((step) => ({ ...step, lesson }))));
+    const step = (!address && this.find(this.target?.key)) || this.find(outline.start);
+    if (address || step.key !== this.target?.key || step.link !== this.target.link) return this.go(step, outline.problems);
+    this.target = step;
+    this.channel.refresh();
   }
 
   find(key) {
     return this.steps.find((step) => step.key === key);
   }
 
-  go(step, problem) {
+  go(step, problems = [], link = step && this.homework.linkOf(step)) {
     if (!step) return;
-    Object.assign(this, { target: step, answer: null, problems: problem ? [problem] : [] });
+    Object.assign(this, { target: step, guessed: null, knobs: {}, problems });
     this.layout ??= step.layout;
-    this.jump(step.link);
+    this.jump(link);
+  }
+
+  reset() {
+    this.go(this.target, [], this.target.link);
   }
 
   turn(by) {
-    this.go(this.steps[this.steps.indexOf(this.target) + by]);
+    this.go(this.steps[this.steps.findIndex(({ key }) => key === this.target?.key) + by]);
+  }
+
+  guess(answer) {
+    this.guessed = answer;
+    this.channel.refresh();
+  }
+
+  change(change) {
+    // What is still on screen belongs to the step before.
+    if (this.shown?.key !== this.target.key) return;
+    if (!this.target.knobs.includes(change.name)) return super.change(change);
+    this.knobs[change.name] = change.value;
+    this.channel.refresh();
+  }
+
+  // What tells Python which step is meant.
+  naming({ key, entry, lesson }) {
+    return { step: key, entry, student: lesson.homework ? this.homework.name : "" };
   }
 
   context() {
-    return { ...super.context(), step: this.target.key, answer: this.answer };
+    const chart = this.target.charted && this.shown?.charted ? this.chart.ask() : null;
+    return { ...super.context(), ...this.naming(this.target), knobs: this.knobs, guess: this.guessed, chart };
   }
 
   receive(frame) {
     const step = this.target;
     if (frame.step !== step.key) return;
-    show(this.words, [step.key, step.title, step.text, step.layout], () => this.enter(step));
-    const [lesson, name] = step.key.split("/"), address = `lesson=${lesson}&step=${name}`;
-    if (!`${location.search}&`.includes(`${address}&`)) this.host.writeLink(address);
+    if (step !== this.shown) this.enter(step);
+    this.root.classList.toggle("pending", !!frame.pending);
+    if (frame.pending) return this.awaitResults();
+    // The chart's room is known only once the step is laid out.
+    if (step.charted && String(this.chart.size) !== this.chart.asked) this.channel.refresh();
     super.receive(frame);
   }
 
+  awaitResults() {
+    this.frame = null;
+    this.toolbar.update();
+    this.script.update(null);
+    clearTimeout(this.asking);
+    this.asking = setTimeout(() => this.channel.refresh(), ASK_AGAIN_AFTER);
+  }
+
   enter(step) {
-    const { root } = this, seen = new Set(), old = this.controls.node;
-    this.layout = step.layout;
-    this.controls = new Controls(step.layout, this);
+    const { root } = this, old = this.controls.node, moved = step.key !== this.shown?.key;
+    const [lesson, name] = step.key.split("/");
+    this.host.writeLink(`lesson=${lesson}&step=${name}`);
+    lastSeen = step.key;
+    Object.assign(this, { shown: step, layout: step.layout, controls: new Controls(step.layout, this) });
     old.replaceWith(this.controls.node);
     this.selected = step.layout.controls.find(({ k }) => k > 0)?.k ?? 0;
     root.dataset.step = step.key;
-    root.classList.toggle("charted", step.charted);
+    for (const flag of ["charted", "panels"]) {
+      root.classList.toggle(flag, step[flag]);
+      this.saving[flag].hidden = !step[flag];
+    }
     root.classList.toggle("with-tails", step.tails);
     this.stage.size = null;
+    this.script.enter(step);
+    this.homework.enter(step);
     // On a phone the button that leads here is a long way below the words.
-    if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
-    const answers = step.answers.map((answer) => el("button", { onclick: () => { this.answer = answer; this.channel.refresh(); } }, answer));
-    const text = el("p", {}, withTerms(step.text, seen));
-    this.rule.replaceChildren(...withTerms(step.rule, seen));
-    this.answers = answers;
-    return [el("h2", {}, step.title), text, answers.length && el("div", { class: "answers" }, answers)];
+    if (moved && root.getBoundingClientRect().top < 0) root.scrollIntoView();
   }
 
   showFrame() {
-    const { rows, chart, finding, solved, bare, panels, cards } = this.frame;
+    const { frame } = this, { bare, panels, cards } = frame;
     this.root.classList.toggle("plain", bare);
     this.root.classList.toggle("strips", cards.length === panels.length && panels.length < 3);
-    patch(this.rows, rows.flatMap(([working, result]) => [el("span", {}, working), el("b", {}, result)]));
-    patch(this.finding, [solved === null ? finding && new Text(finding) : el("span", { class: solved ? "solved" : "unsolved" }, solved ? "✓ Solved" : "Not solved yet")]);
-    for (const button of this.answers) button.ariaPressed = button.textContent === this.answer;
-    super.showFrame();
-    this.chart.show(chart, this.theme);
+    this.homework.update(frame);
+    this.script.update(frame);
+    if (this.shown.panels) this.stage.show(frame);
+    this.chart.show(frame.chart);
+    this.footer.showLegend(frame, this.keyed);
+    this.controls.update(frame, this.channel.idle);
+    this.toolbar.update();
+    this.showNotes(this.problems);
   }
 
   get keyed() {
-    return !this.frame.handles.length;
+    return this.shown.panels && !this.lettered;
   }
 
   get lettered() {
@@ -115,14 +194,19 @@ class LessonView extends View {
   shortcut(event) {
     const target = event.composedPath()[0], by = STEPS[event.key];
     if (event.key === "Tab") this.pointed = false;
-    if (target.closest?.("dialog, [data-testid=stPopoverBody]") || event.defaultPrevented) return;
+    if (event.defaultPrevented || event.composedPath().some((node) => node.matches?.("dialog"))) return;
     // In a lecture, a slider that was just dragged must not take the clicker's arrows.
-    const ownsArrows = event.key.startsWith("Arrow") && target.matches?.("input") && !(this.presenting && this.pointed);
+    const clicker = this.presenting && this.pointed && !target.matches?.("textarea, [type=text]");
+    const ownsArrows = event.key.startsWith("Arrow") && target.matches?.("input, textarea") && !clicker;
     if (by && !ownsArrows && !event.altKey && !event.metaKey && !event.ctrlKey) this.turn(by);
     else if (event.key === "Escape" && this.presenting) this.present(false);
     else return super.shortcut(event);
     event.preventDefault();
   }
-}
 
-export default mounter(LessonView);
+  close() {
+    super.close();
+    this.chart.close();
+    clearTimeout(this.asking);
+  }
+}
