@@ -2,16 +2,20 @@
 
 import { el } from "../live/dom.js";
 
-const fetched = (name) => fetch(new URL(name, import.meta.url));
-const [entries, css] = await Promise.all([(await fetched("glossary.json")).json(), (await fetched("glossary.css")).text()]);
+const [entries, css] = await Promise.all([
+  fetch(new URL("glossary.json", import.meta.url)).then((response) => response.json()),
+  fetch(new URL("glossary.css", import.meta.url)).then((response) => response.text()),
+]);
 const style = await new CSSStyleSheet().replace(css);
 document.adoptedStyleSheets.push(style);
 
 const byWord = new Map(entries.flatMap((entry) => [entry.term, ...entry.also].map((word) => [word.toLowerCase(), entry])));
 const words = [...byWord.keys()].sort((a, b) => b.length - a.length);
 const PATTERN = new RegExp(`(?<![\\w-])(${words.join("|")})s?(?![\\w-])`, "gi");
-const UNMARKED = "a, button, summary, select, textarea, svg, style, code, td, h1, h2, .options, .lesson, [role=tab], [role=combobox], [data-testid=stDataFrame]";
+const UNMARKED = "a, button, dialog, dl, summary, select, textarea, svg, style, code, td, h1, h2, .options, .lesson, [role=tab], [role=combobox], [data-testid=stDataFrame]";
 const RESCAN_AFTER = 400;
+// The element that has the page's colours and text.
+const app = () => document.querySelector(".stApp") ?? document.body;
 
 // The first mention of each term in a text.
 function mentions(text, seen = new Set()) {
@@ -33,14 +37,18 @@ export function withTerms(text, seen) {
   return [...parts, text.slice(from)];
 }
 
+export const definitions = (shown = entries) => shown.flatMap(({ term, meaning }) => [el("dt", {}, term), el("dd", {}, meaning)]);
+
 function explain(entry) {
-  const { color, backgroundColor, fontFamily, colorScheme } = getComputedStyle(document.querySelector(".stApp"));
+  // A dialog hears of its closing a moment late, so the last one may still be on the page.
+  for (const last of document.querySelectorAll("dialog.glossary")) last.remove();
+  const { color, backgroundColor, fontFamily, colorScheme } = getComputedStyle(app());
   const close = () => dialog.close();
   const dialog = el(
     "dialog",
     { class: "glossary", "aria-label": "Glossary", onclose: () => dialog.remove(), onclick: ({ target }) => target === dialog && close() },
     el("header", {}, el("b", {}, "Glossary"), entry && el("button", { onclick: () => { close(); explain(); } }, "All terms"), el("button", { onclick: close, autofocus: "" }, "Close")),
-    el("dl", { tabindex: entry ? null : 0 }, (entry ? [entry] : entries).flatMap(({ term, meaning }) => [el("dt", {}, term), el("dd", {}, meaning)])),
+    el("dl", { tabindex: entry ? null : 0 }, definitions(entry && [entry])),
   );
   Object.assign(dialog.style, { color, backgroundColor, fontFamily, colorScheme });
   document.body.append(dialog);
@@ -69,7 +77,7 @@ function* textsIn(root) {
 function underline() {
   timer = null;
   watcher.disconnect();
-  marks = [...textsIn(document.querySelector(".stApp"))].flatMap((node) => mentions(node.data).map((mention) => ({ node, text: node.data, ...mention })));
+  marks = [...textsIn(app())].flatMap((node) => mentions(node.data).map((mention) => ({ node, text: node.data, ...mention })));
   highlight(marks);
 }
 
@@ -92,9 +100,13 @@ document.addEventListener("click", (event) => {
   explain(hit.entry);
 });
 
+export function underlineTerms() {
+  if (CSS.highlights) underline();
+}
+
 export default function mount({ parentElement }) {
   if (parentElement.querySelector("button")) return;
   parentElement.adoptedStyleSheets = [style];
   parentElement.append(el("button", { class: "open-glossary", "aria-label": "Glossary", onclick: () => explain() }, el("span", {}, "Glossary")));
-  if (CSS.highlights) underline();
+  underlineTerms();
 }
