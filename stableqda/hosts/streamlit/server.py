@@ -14,10 +14,12 @@ import numpy as np
 import streamlit as st
 
 from stableqda.core.laws.stable_density import stable_density
+from stableqda.hosts.streamlit.lessons.results import result_when_ready
 from stableqda.hosts.streamlit.routes import MIDDLEWARE, ROUTES
 from stableqda.hosts.streamlit.shell import main
 from stableqda.hosts.streamlit.shipped import CONFIG
 from stableqda.hosts.streamlit.uploads.store import keep_house
+from stableqda.lessons.results import supply
 from stableqda.live.controls import SLIDERS
 
 
@@ -36,6 +38,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    supply(result_when_ready)
     # The libraries' objects live for ever, and scanning them is most of a collection's cost.
     gc.freeze()
     chores = [asyncio.create_task(chore()) for chore in (_build_densities, _keep_house)]

@@ -1,14 +1,13 @@
 """What every page shares: the navigation, and as little chrome as Streamlit allows."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from stableqda.hosts.streamlit.progress import arrive_on
 from stableqda.hosts.streamlit.shipped import PAGES
 from stableqda.hosts.streamlit.uploads.widgets import greet_tab
+from stableqda.hosts.web_files import WEB
 
-_LOGO = str(Path(__file__).with_name("logo.svg"))
+_LOGO = str(WEB / "hosts" / "logo.svg")
 _TITLES = {
     "playground": "Playground",
     "lessons": "Lessons",

@@ -2,76 +2,46 @@
 
 import { View } from "../live/view.js";
 import { FrameSocket } from "./socket.js";
+import { tabHost } from "./tab.js";
 
 const HOME = new URL("../../", import.meta.url);
-const isStreamlits = (part) => /^embed(_options)?=/.test(part);
-const presenters = new Set();
+const mounted = new WeakMap();
 
-class ServerHost {
-  ownsPage = true;
-  socket = new FrameSocket();
-
-  connect({ data, setTriggerValue }) {
-    Object.assign(this, { token: data.token, setTriggerValue, page: location.pathname });
-  }
-
-  async ask(request) {
-    try {
-      return await this.socket.ask(this.token, request);
-    } catch (error) {
-      // The session is gone, as after a restart. A run of the script brings a new token.
-      if (error.expired) this.setTriggerValue("rerun", true);
-      throw error;
-    }
-  }
-
-  readLink() {
-    return location.search.slice(1).split("&").filter((part) => !isStreamlits(part)).join("&");
-  }
-
-  writeLink(query) {
-    if (location.pathname !== this.page) return;
-    const others = location.search.slice(1).split("&").filter(isStreamlits);
-    history.replaceState(history.state, "", `?${[query, ...others].join("&")}`);
-  }
-
-  onLink(listener) {
-    addEventListener("popstate", listener);
-  }
-
-  keep(key, text) {
-    if (text === null) localStorage.removeItem(key);
-    else localStorage.setItem(key, text);
-  }
-
-  kept(key) {
-    return localStorage.getItem(key);
-  }
-
-  present(on) {
-    presenters[on ? "add" : "delete"](this);
-    document.body.classList.toggle("presenting", presenters.size > 0);
-  }
-
-  embedUrl(query) {
-    return `${HOME}?${query}&embed=true`;
-  }
+// `latest()` gives the component as the script's last run left it.
+function serverHost(latest, signal) {
+  const socket = new FrameSocket();
+  signal.addEventListener("abort", () => socket.close());
+  return {
+    ...tabHost(signal),
+    async ask(request) {
+      try {
+        return await socket.ask(latest().data.token, request);
+      } catch (error) {
+        // The session is gone, as after a restart. A run of the script brings a new token.
+        if (error.expired) latest().setTriggerValue("rerun", true);
+        throw error;
+      }
+    },
+    published: latest().data.published,
+    opensTables: true,
+    embedUrl: (query) => `${HOME}?${query}&embed=true`,
+    lessonsUrl: (query) => `${HOME}lessons?${query}`,
+    openPlayground: (scenario) => latest().setTriggerValue("playground", scenario),
+  };
 }
-
-const views = new WeakMap();
 
 export const mounter = (Kind) => (component) => {
   const parent = component.parentElement;
-  if (!views.has(parent)) views.set(parent, new Kind(parent, new ServerHost()));
-  const view = views.get(parent);
+  if (!mounted.has(parent)) mounted.set(parent, { stop: new AbortController() });
+  const mount = Object.assign(mounted.get(parent), { component });
+  mount.view ??= new Kind(parent, serverHost(() => mount.component, mount.stop.signal));
   parent.host.style.setProperty("--covered", "3rem"); // by the navigation bar
-  view.host.connect(component);
-  view.show(component.data);
+  mount.view.show(component.data);
   // Streamlit also runs the clean-up of a call that a newer one has overtaken.
   return () => setTimeout(() => {
     if (parent.isConnected) return;
-    view.close();
-    view.host.socket.close();
+    mount.view.close();
+    mount.stop.abort();
   });
 };
 

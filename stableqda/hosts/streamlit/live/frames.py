@@ -15,7 +15,9 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from stableqda.core.blocks import serial_blas
 from stableqda.hosts.replies import reply
+from stableqda.lessons.state import LessonState
 from stableqda.live.state import LiveState
 
 LONGEST_MESSAGE = 3_000_000
@@ -61,22 +63,25 @@ async def serve_frames(socket: WebSocket) -> None:
 
 async def _answer_all(socket: WebSocket, messages: asyncio.Queue[dict[str, Any]]) -> None:
     while True:
-        work = asyncio.create_task(_reply(await messages.get()))
-        try:
-            with suppress(WebSocketDisconnect, RuntimeError):  # the reader ends this task
-                while not (await asyncio.wait([work], timeout=HEARTBEAT_SECONDS))[0]:
-                    await socket.send_text("{}")
-                await socket.send_text(work.result())
-        finally:
-            work.cancel()
+        with suppress(WebSocketDisconnect, RuntimeError):  # closed: the reader ends this task
+            await _answer(socket, await messages.get())
+
+
+async def _answer(socket: WebSocket, message: Mapping[str, Any]) -> None:
+    work = asyncio.create_task(_reply(message))
+    try:
+        while not (await asyncio.wait([work], timeout=HEARTBEAT_SECONDS))[0]:
+            await socket.send_text("{}")  # or the browser would take the line for dead
+        await socket.send_text(work.result())
+    finally:
+        work.cancel()
 
 
 async def _reply(message: Mapping[str, Any]) -> str:
-    if (state := find_state(message["token"])) is None:
-        return reply(message, lambda _: {"expired": True})
-    async with _slow_lane if _is_slow(state, message["request"]) else nullcontext():
-        return await run_in_threadpool(reply, message, state.answer)
+    async with _slow_lane if LessonState.is_slow(message["request"]) else nullcontext():
+        return await run_in_threadpool(_computed, message)
 
 
-def _is_slow(state: LiveState, request: Mapping[str, Any]) -> bool:
-    return request.get("step") == "few-rows/map"
+def _computed(message: Mapping[str, Any]) -> str:
+    with serial_blas:
+        return reply(message, find_state(message["token"]))
