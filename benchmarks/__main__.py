@@ -5,7 +5,7 @@ import sys
 
 NAMES = (
     "classifiers", "estimators", "accuracy", "live_view", "pages", "lessons",
-    "reading", "your_data", "classroom", "memory",
+    "reading", "your_data", "classroom", "site", "memory",
 )  # fmt: skip
 
 

@@ -1,0 +1,62 @@
+"""The exported site against the baseline app: its size, its start, and a drag, near and far."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser
+
+from benchmarks.browser import chromium, static_server
+from benchmarks.live_view import LIVE_PICTURE, baseline_ms, pictures_per_second
+from benchmarks.timing import print_table
+from stableqda.hosts.site.export import export_site
+
+VISITS = 5
+# Records, by the page's own clock, when the first picture and the first computed one are painted.
+_STOPWATCH = """
+window.seen = {};
+(function look() {
+  const root = document.querySelector("main > div")?.shadowRoot;
+  if (root?.querySelector(".card *")) seen.picture ??= performance.now();
+  if (root?.querySelector(%r)) seen.live = performance.now();
+  else requestAnimationFrame(look);
+})();
+"""
+
+
+def first_visit(browser: Browser, url: str) -> tuple[float, float, float]:
+    """Seconds to the first picture and to a computed one, and pictures a second in a drag."""
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        page = context.new_page()
+        page.add_init_script(_STOPWATCH % LIVE_PICTURE)
+        page.goto(url)
+        page.wait_for_function("seen.live", timeout=120_000, polling=200)
+        seen = page.evaluate("seen")
+        page.evaluate("navigator.serviceWorker.ready")
+        return seen["picture"] / 1000, seen["live"] / 1000, pictures_per_second(page)
+
+
+def rows(browser: Browser, folder: Path) -> Iterator[list[str]]:
+    for delay in (0.0, 0.1):
+        usual = baseline_ms(browser) / 1000
+        with static_server(folder, delay) as server:
+            visits = [first_visit(browser, server.url) for _ in range(VISITS)]
+        picture, live, rate = map(median, zip(*visits, strict=True))
+        ratios = [f"{picture / usual:.2f}", f"{live / usual:.1f}", f"{rate * usual:.0f}"]
+        yield [f"{1000 * delay:.0f}", f"{usual:.2f}", *ratios, f"{server.sent / VISITS / 1e6:.1f}"]
+
+
+def main() -> None:
+    header = ["delay, ms", "baseline redraw, s", "first picture, redraws", "live, redraws"]
+    header += ["drag, pictures a redraw", "sent, MB"]
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        start = time.perf_counter()
+        export_site(Path(folder), report=lambda _: None)
+        print(f"The export took {time.perf_counter() - start:.0f} s.\n")
+        print_table(header, rows(browser, Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
