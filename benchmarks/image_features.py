@@ -20,6 +20,7 @@ from stableqda.analysis.diagnosis import LIGHT
 from stableqda.analysis.entries import LOGISTIC
 from stableqda.analysis.logistic import Logistic
 from stableqda.core.estimation.tail_index import tail_index
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.model import score_together
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
@@ -79,7 +80,7 @@ def trial(X: np.ndarray, codes: np.ndarray, seed: int, rows: int) -> list[dict]:
     shuffled = [rng.permutation(np.flatnonzero(codes == k)) for k in np.unique(codes)]
     train = np.concatenate([each[:rows] for each in shuffled])
     test = np.concatenate([each[SIZES[-1] :] for each in shuffled])
-    training = TrainingSet(X[train], codes[train])
+    training = TrainingSet(LabelledRows.of(X[train], codes[train]))
     heads = score_together([training.fit(spec) for spec in HEADS.values()], X[test])
     probe = Logistic(X[train], codes[train]).scores(X[test])
     scores = {LOGISTIC: probe, **dict(zip(HEADS, heads, strict=True))}

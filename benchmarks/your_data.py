@@ -23,9 +23,9 @@ from benchmarks.timing import print_table, seconds
 from stableqda import sample_stable
 from stableqda.analysis import Settings, Study
 from stableqda.analysis.alerts import AlertRule, count_alerts
-from stableqda.core.blocks import serial_blas
 from stableqda.tables import read_table
 from stableqda.tables.dataset import suggest
+from stableqda.threads import serial_blas
 
 FEATURES, FRAUD = 30, 0.0017
 

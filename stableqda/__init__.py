@@ -13,7 +13,7 @@ _MODULES = {
     "Spec": "core.spec",
     "sample_stable": "core.laws.sampling",
     "stable_logpdf": "core.laws.sampling",
-    "tail_recall": "core.metrics.tails",
+    "tail_recall": "classifiers.tail_recall",
     "diagnose": "analysis.diagnosis",
     "read_table": "tables",
     "ClassShape": "live.plane.shapes",

@@ -21,13 +21,13 @@ from stableqda.analysis.measures import (
     usual_metric,
 )
 from stableqda.analysis.plan import Plan
-from stableqda.core.blocks import serial_blas
 from stableqda.core.memo import memo
 from stableqda.core.metrics.ranking import row_losses
 from stableqda.core.model import class_priors
 from stableqda.core.posteriors import log_odds
 from stableqda.core.spec import Spec
 from stableqda.errors import InputError
+from stableqda.threads import serial_blas
 
 REMEMBERED_ROWS = 2_000_000  # over all models, of the predictions that curves and alerts ask for
 

@@ -10,7 +10,6 @@ from scipy.special import chdtri
 
 from stableqda.analysis.labelled import Labelled
 from stableqda.core.arrays import Floats, Ints
-from stableqda.core.blocks import serial_blas
 from stableqda.core.estimation.rule import (
     RULE_ALPHA_LIMITS,
     RULE_RATIO_EDGES,
@@ -18,7 +17,9 @@ from stableqda.core.estimation.rule import (
     read_rule,
 )
 from stableqda.core.estimation.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.training import TrainingSet
+from stableqda.threads import serial_blas
 
 HEAVY, LIGHT = 1.5, 1.8  # the poster's names for the tail index
 SKEWED = 0.3
@@ -119,7 +120,9 @@ def diagnose(X: ArrayLike, y: ArrayLike) -> Diagnosis:
 
 @serial_blas
 def diagnose_rows(data: Labelled) -> Diagnosis:
-    log10_ratio = TrainingSet(data.filled(), data.codes, data.features).log10_determinant_ratio()
+    log10_ratio = TrainingSet(
+        LabelledRows.of(data.filled(), data.codes, data.features)
+    ).log10_determinant_ratio()
     tables, curves = [], []
     for rows in data.class_rows():
         columns = _class_tails(data.X, rows)

@@ -10,12 +10,12 @@ from stableqda.analysis.comparison import Comparison
 from stableqda.analysis.fitting import Trainer
 from stableqda.analysis.study import Study
 from stableqda.core.arrays import Ints
-from stableqda.core.blocks import serial_blas
 from stableqda.core.posteriors import log_odds, posterior
 from stableqda.errors import InputError
 from stableqda.tables import Table
-from stableqda.tables.survey import number_columns
 from stableqda.tables.phrases import named
+from stableqda.tables.survey import number_columns
+from stableqda.threads import serial_blas
 
 
 class Contender(NamedTuple):

@@ -10,6 +10,7 @@ from stableqda.analysis.labelled import Labelled, column_medians, fill_gaps
 from stableqda.analysis.logistic import Logistic
 from stableqda.analysis.plan import Plan
 from stableqda.core.arrays import Floats, Ints
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.model import Model, score_together
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
@@ -45,7 +46,9 @@ class Trainer:
             try:
                 if isinstance(recipe, Spec):
                     names = self._plan.used(data.features)
-                    training = training or TrainingSet(self.treated(data.X[rows]), labels, names)
+                    training = training or TrainingSet(
+                        LabelledRows.of(self.treated(data.X[rows]), labels, names)
+                    )
                     yield training.fit(recipe)
                 elif recipe == "logistic":
                     yield Logistic(self.treated(data.X[rows]), labels)

@@ -6,11 +6,12 @@ import numpy as np
 
 from stableqda.analysis.labelled import Labelled
 from stableqda.core.arrays import Floats
-from stableqda.core.blocks import serial_blas
 from stableqda.core.holdout.folds import thin
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
+from stableqda.threads import serial_blas
 
 SAMPLE_ROWS = 3000
 SHORTLIST = 8
@@ -26,7 +27,9 @@ def suggested_pair(data: Labelled) -> tuple[int, int]:
     def merit(*columns: int) -> float:
         """Balanced accuracy on the sample."""
         try:
-            predicted = TrainingSet(X[:, columns], codes).fit(judge).predict(X[:, columns])
+            predicted = (
+                TrainingSet(LabelledRows.of(X[:, columns], codes)).fit(judge).predict(X[:, columns])
+            )
         except InputError:
             return 0.0
         return float(np.mean(np.bincount(codes, predicted == codes) / np.bincount(codes)))
@@ -45,16 +48,16 @@ def discriminant_projection(data: Labelled) -> tuple[Floats, tuple[str, str]]:
     Two classes have only one. The second is then the direction in which their spreads differ most.
     """
     X = data.filled()
-    training = TrainingSet(X, data.codes)
-    pooled = training.fit(Spec(estimator="standard", pooling=1.0)).ellipsoids
-    if pooled.p < 2:
+    training = TrainingSet(LabelledRows.of(X, data.codes))
+    pooled = training.fit(Spec(estimator="standard", pooling=1.0)).elliptical.ellipsoids
+    if len(pooled.columns.kept) < 2:
         raise InputError("The features vary in only one direction, so there is no plane to show.")
     whiten = np.linalg.inv(np.linalg.cholesky(pooled.scatters[0]))
     middle = pooled.locations.mean(axis=0)
     directions = np.linalg.svd((pooled.locations - middle) @ whiten.T)[2]
     names = ("Discriminant 1", "Discriminant 2")
     if len(data.classes) == 2:
-        own = training.fit(Spec(estimator="standard", pooling=0.1)).ellipsoids.scatters
+        own = training.fit(Spec(estimator="standard", pooling=0.1)).elliptical.ellipsoids.scatters
         across = directions[1:] @ whiten
         contrasts, axes = np.linalg.eigh(across @ (own[0] - own[1]) @ across.T)
         directions[1] = axes[:, abs(contrasts).argmax()] @ directions[1:]

@@ -1,173 +1,60 @@
-"""scikit-learn classifiers. Each one only chooses a `Spec` for the shared model."""
+"""The four plain classifiers. Each one only chooses a `Spec` for the shared model."""
 
-from collections.abc import Callable
-from typing import Any, Self
+from numbers import Integral
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import column_or_1d, validate_data
+from numpy.typing import ArrayLike
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
+from stableqda.classifiers.base import Discriminant, threads_for
 from stableqda.core.arrays import Floats
+from stableqda.core.fisher import LinearView, linear_view
 from stableqda.core.model import Model
-from stableqda.core.posteriors import log_odds, log_posterior, posterior
-from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
+from stableqda.core.validation import refuse_infinity
 from stableqda.errors import InputError
 
 
-class Discriminant(ClassifierMixin, BaseEstimator):
-    """What all the classifiers share.
-
-    After `fit`: `classes_`, `priors_` (K,), `locations_` (K, p) and `scatters_` (K, p, p) in the
-    data's units, `estimator_` (what `auto` or `rule` chose), `alpha_`, `iterations_`,
-    `ignored_features_` (positions of constant and redundant columns) and the `model_` itself.
-    """
-
-    _fixed: dict[str, Any] = {}
-    model_: Model
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        table = self._checked(X, fitting=True)
-        names = getattr(self, "feature_names_in_", None)
-        standardize = getattr(self, "standardize", True)
-        training = TrainingSet(table, _checked_labels(y), names, standardize)
-        self.model_ = self._fit_model(training)
-        self.classes_ = training.classes
-        return self
-
-    def predict(self, X: ArrayLike) -> NDArray:
-        table = self._checked(X)
-        return self.classes_[self.model_.predict(table)]
-
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        return self._scores(X, posterior)
-
-    def predict_log_proba(self, X: ArrayLike) -> Floats:
-        return self._scores(X, log_posterior)
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """With two classes, the (n,) log-odds of the second; else the (n, K) log posteriors."""
-        logs = self.predict_log_proba(X)
-        return log_odds(logs, 1) if logs.shape[1] == 2 else logs
-
-    @property
-    def priors_(self) -> Floats:
-        return self.model_.priors
-
-    @property
-    def locations_(self) -> Floats:
-        return self.model_.locations
-
-    @property
-    def scatters_(self) -> Floats:
-        return self.model_.scatters
-
-    @property
-    def estimator_(self) -> str:
-        return self.model_.spec.estimator
-
-    @property
-    def alpha_(self) -> float | Floats:
-        alphas = self.model_.alphas
-        return alphas if self.model_.spec.alpha == "per-class" else float(alphas[0])
-
-    @property
-    def iterations_(self) -> int:
-        return self.model_.iterations
-
-    @property
-    def ignored_features_(self) -> NDArray:
-        return np.setdiff1d(np.arange(self.n_features_in_), self.model_.ellipsoids.columns.kept)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return "model_" in vars(self)
-
-    def _fit_model(self, training: TrainingSet) -> Model:
-        settings = {k: v for k, v in vars(self).items() if k in Spec.__dataclass_fields__}
-        return training.fit(Spec(**settings, **self._fixed))
-
-    def _scores(self, X: ArrayLike, then: Callable[[Floats], Floats]) -> Floats:
-        table = self._checked(X)
-        return self.model_.scores(table, then)
-
-    def _checked(self, X: ArrayLike, fitting: bool = False) -> Floats:
-        if fitting:
-            self.__dict__.pop("model_", None)
-        elif not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        # scikit-learn's checks cost as much as a small fit, and a float array leaves them nothing.
-        plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and X.size > 0
-        if plain and not hasattr(self, "feature_names_in_"):
-            table = np.asarray(X)
-            if fitting:
-                self.n_features_in_ = table.shape[1]
-            if table.shape[1] == self.n_features_in_:
-                return table
-        if hasattr(X, "select_dtypes"):
-            _refuse_text_columns(X)
-        # The core finds NaN as it reads the rows, and names the column.
-        return validate_data(self, X, reset=fitting, ensure_all_finite=False)
-
-
-class LDA(Discriminant):
-    """Gaussian classes with one pooled scatter, which `shrinkage` moves toward a sphere."""
-
-    _fixed = {"pooling": 1.0}
-
-    def __init__(
-        self,
-        shrinkage: float = 0.0,
-        estimator: str = "sample",
-        priors: ArrayLike | None = None,
-        standardize: bool = True,
-        symmetrize: bool = False,
-        calibrate: bool | str = False,
-    ) -> None:
-        self.shrinkage = shrinkage
-        self.estimator, self.priors, self.standardize = estimator, priors, standardize
-        self.symmetrize, self.calibrate = symmetrize, calibrate
-
-
-class QDA(Discriminant):
-    """Gaussian classes, each with its own scatter."""
-
-    def __init__(
-        self,
-        estimator: str = "sample",
-        priors: ArrayLike | None = None,
-        standardize: bool = True,
-        symmetrize: bool = False,
-        calibrate: bool | str = False,
-    ) -> None:
-        self.estimator, self.priors, self.standardize = estimator, priors, standardize
-        self.symmetrize, self.calibrate = symmetrize, calibrate
-
-
-class RegularizedQDA(Discriminant):
-    """The compromise between QDA (`pooling=0`) and LDA (`pooling=1`)."""
-
-    def __init__(
-        self,
-        pooling: float = 0.5,
-        shrinkage: float = 0.0,
-        estimator: str = "sample",
-        priors: ArrayLike | None = None,
-        standardize: bool = True,
-        symmetrize: bool = False,
-        calibrate: bool | str = False,
-    ) -> None:
-        self.pooling, self.shrinkage = pooling, shrinkage
-        self.estimator, self.priors, self.standardize = estimator, priors, standardize
-        self.symmetrize, self.calibrate = symmetrize, calibrate
-
-
 class StableQDA(Discriminant):
-    """QDA with heavy tails: the closed-form `surrogate`, or the `exact` stable density.
+    """Discriminant analysis for classes with heavy tails, skew or several clusters.
 
-    `alpha` is the tail index from 0.5 to 2, or "fit" or "per-class" to estimate it.
+    Parameters
+    ----------
+    alpha : 0.5 to 2, "fit" or "per-class"
+        The tail index. The lower it is, the less a far row surprises the model.
+    likelihood : "surrogate", "exact" or "gaussian"
+        The poster's closed form, the stable density itself, or light tails.
+    estimator : "auto", "sample", "standard", "robust", "robust-scaled", "mle", "rule" or "mixed"
+        How locations and scatters are found. Mixtures and skewed classes always use "mle".
+    pooling, shrinkage : 0 to 1
+        Move each scatter toward the pooled one, and that toward a sphere.
+    priors : (K,), by default the classes' shares of the rows
+    standardize : bool
+        Estimate in scaled columns, so that units do not matter.
+    symmetrize : False, True or "normal-scores"
+        Transform each numeric column first. True is Yeo-Johnson's transform.
+    calibrate : False, True or "matrix"
+        Recalibrate the scores on held-out training rows.
+    components : int or "auto"
+        How many clusters each class may have. A class with too few rows gets fewer.
+    skew : bool
+        Let each component have a long side and a short one.
+    scatter : "auto", "full", "diagonal" or "factor"
+        "auto" is "factor", a diagonal plus a few factors, unless rows outnumber columns.
+    categories : "auto", "shares" or "indicators"
+        Count each class's categories, or treat them as numbers. "auto" does that only in LDA.
+
+    Attributes
+    ----------
+    classes_, priors_, locations_, scatters_
+        And the others that `Discriminant` lists.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> StableQDA().fit(X, y).predict(X[[0, 60, 120]]).tolist()
+    [0, 1, 2]
     """
 
     def __init__(
@@ -179,29 +66,214 @@ class StableQDA(Discriminant):
         shrinkage: float = 0.0,
         priors: ArrayLike | None = None,
         standardize: bool = True,
-        symmetrize: bool = False,
+        symmetrize: bool | str = False,
         calibrate: bool | str = False,
+        *,
+        components: int | str = 1,
+        skew: bool = False,
+        scatter: str = "auto",
+        categories: str = "auto",
     ) -> None:
         self.alpha, self.likelihood = alpha, likelihood
         self.pooling, self.shrinkage = pooling, shrinkage
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
         self.symmetrize, self.calibrate = symmetrize, calibrate
+        self.components, self.skew = components, skew
+        self.scatter, self.categories = scatter, categories
 
 
-def _refuse_text_columns(frame: Any) -> None:
-    for name, column in frame.select_dtypes(exclude=["number", "bool"]).items():
-        try:
-            column.astype(float)
-        except (TypeError, ValueError):
-            raise InputError(f"Column '{name}' is not numeric. Drop it or encode it.") from None
+class QDA(Discriminant):
+    """Quadratic discriminant analysis: Gaussian classes, each with its own scatter.
+
+    Parameters
+    ----------
+    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories
+        As in `StableQDA`.
+
+    Attributes
+    ----------
+    classes_, priors_, locations_, scatters_
+        And the others that `Discriminant` lists.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> QDA().fit(X, y).score(X, y)
+    0.98
+    """
+
+    def __init__(
+        self,
+        estimator: str = "sample",
+        priors: ArrayLike | None = None,
+        standardize: bool = True,
+        symmetrize: bool | str = False,
+        calibrate: bool | str = False,
+        *,
+        components: int | str = 1,
+        skew: bool = False,
+        scatter: str = "auto",
+        categories: str = "auto",
+    ) -> None:
+        self.estimator, self.priors, self.standardize = estimator, priors, standardize
+        self.symmetrize, self.calibrate = symmetrize, calibrate
+        self.components, self.skew = components, skew
+        self.scatter, self.categories = scatter, categories
 
 
-def _checked_labels(y: ArrayLike) -> NDArray:
-    if y is None:
-        raise InputError("fit requires y to be passed, but the target y is None.")
-    labels = np.asarray(y)
-    if labels.ndim != 1:
-        labels = column_or_1d(labels, warn=True)
-    if labels.dtype.kind in "fc" and not np.isnan(labels).any():
-        check_classification_targets(labels)
-    return labels
+class RegularizedQDA(Discriminant):
+    """The compromise between QDA and LDA, for classes with few rows.
+
+    Parameters
+    ----------
+    pooling : 0 to 1
+        From each class's own scatter (QDA) to the pooled one (LDA).
+    shrinkage : 0 to 1
+        Moves the pooled scatter toward a sphere.
+    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories
+        As in `StableQDA`.
+
+    Attributes
+    ----------
+    classes_, priors_, locations_, scatters_
+        And the others that `Discriminant` lists.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> RegularizedQDA(pooling=0.3).fit(X, y).scatters_.shape
+    (3, 4, 4)
+    """
+
+    def __init__(
+        self,
+        pooling: float = 0.5,
+        shrinkage: float = 0.0,
+        estimator: str = "sample",
+        priors: ArrayLike | None = None,
+        standardize: bool = True,
+        symmetrize: bool | str = False,
+        calibrate: bool | str = False,
+        *,
+        components: int | str = 1,
+        skew: bool = False,
+        scatter: str = "auto",
+        categories: str = "auto",
+    ) -> None:
+        self.pooling, self.shrinkage = pooling, shrinkage
+        self.estimator, self.priors, self.standardize = estimator, priors, standardize
+        self.symmetrize, self.calibrate = symmetrize, calibrate
+        self.components, self.skew = components, skew
+        self.scatter, self.categories = scatter, categories
+
+
+class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Discriminant):
+    """Linear discriminant analysis: Gaussian classes with one scatter, and Fisher's projection.
+
+    Parameters
+    ----------
+    shrinkage : 0 to 1
+        Moves the scatter toward a sphere.
+    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories
+        As in `StableQDA`.
+    n_components : int, by default all
+        How many of Fisher's axes `transform` gives. Not to be confused with `components`.
+
+    Attributes
+    ----------
+    classes_, priors_, locations_, scatters_
+        And the others that `Discriminant` lists.
+    coef_, intercept_ : (K, p) and (K,), or one row for two classes
+        The scores as linear functions, before any calibration.
+    scalings_, xbar_, explained_variance_ratio_
+        `transform` is (X - xbar_) @ scalings_, and each axis has this share of the separation.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> LDA().fit(X, y).explained_variance_ratio_.round(4).tolist()
+    [0.9912, 0.0088]
+    """
+
+    _fixed = {"pooling": 1.0}
+
+    def __init__(
+        self,
+        shrinkage: float = 0.0,
+        estimator: str = "sample",
+        priors: ArrayLike | None = None,
+        standardize: bool = True,
+        symmetrize: bool | str = False,
+        calibrate: bool | str = False,
+        *,
+        components: int | str = 1,
+        skew: bool = False,
+        scatter: str = "auto",
+        categories: str = "auto",
+        n_components: int | None = None,
+    ) -> None:
+        self.shrinkage, self.n_components = shrinkage, n_components
+        self.estimator, self.priors, self.standardize = estimator, priors, standardize
+        self.symmetrize, self.calibrate = symmetrize, calibrate
+        self.components, self.skew = components, skew
+        self.scatter, self.categories = scatter, categories
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """The rows on Fisher's axes. A gap is taken to be at the centre of all classes."""
+        table, view = self._checked(X), self._linear()
+        refuse_infinity(table, self.model_.names)
+        with threads_for(table):
+            offsets = self.model_.transformed(table)[:, self.model_.anatomy.columns] - view.centre
+            return np.nan_to_num(offsets, copy=False) @ view.scalings[:, : self.n_components]
+
+    @property
+    def coef_(self) -> Floats:
+        return self._by_class(self._linear().coefficients)
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._by_class(self._linear().intercepts)
+
+    @property
+    def means_(self) -> Floats:
+        return self.locations_
+
+    @property
+    def xbar_(self) -> Floats:
+        return self._linear().centre
+
+    @property
+    def scalings_(self) -> Floats:
+        return self._linear().scalings
+
+    @property
+    def explained_variance_ratio_(self) -> Floats:
+        return self._linear().shares[: self.n_components]
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.explained_variance_ratio_)
+
+    def _fit_model(self, training: TrainingSet) -> Model:
+        model, wanted = super()._fit_model(training), self.n_components
+        if wanted is not None:
+            most = min(len(model.owners) - 1, model.locations.shape[1])
+            if not isinstance(wanted, Integral) or not 1 <= wanted <= most:
+                raise InputError(
+                    f"n_components must be a whole number from 1 to {most}, not {wanted!r}. "
+                    "There is one axis fewer than classes, and no more than columns."
+                )
+        return model
+
+    def _linear(self) -> LinearView:
+        return linear_view(self.model_)
+
+    def _by_class(self, terms: Floats) -> Floats:
+        if not self.model_.is_linear:
+            raise AttributeError(
+                "With components, skew or shares of categories, LDA is not linear."
+            )
+        return terms[1:] - terms[:1] if len(terms) == 2 else terms

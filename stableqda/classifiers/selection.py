@@ -15,9 +15,8 @@ from sklearn.metrics import get_scorer
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
-from stableqda.classifiers.discriminants import Discriminant
+from stableqda.classifiers.base import Discriminant
 from stableqda.core.arrays import Floats, Ints
-from stableqda.core.blocks import serial_blas
 from stableqda.core.holdout.folds import Split, stratified_splits, thin
 from stableqda.core.holdout.held_out import HeldOut
 from stableqda.core.model import Model
@@ -25,6 +24,7 @@ from stableqda.core.spec import Spec
 from stableqda.core.training import CROSS_VALIDATED_ROWS, TrainingSet
 from stableqda.core.tuning.criteria import loss
 from stableqda.errors import InputError
+from stableqda.threads import serial_blas
 
 # (pooling, shrinkage), from LDA to QDA. A little pooling with full shrinkage is a ridge.
 _REGULARIZATIONS = {
@@ -82,8 +82,8 @@ class DiscriminantCV(Discriminant):
         weightless = callable(self.scoring) and (
             "sample_weight" not in signature(self.scoring).parameters
         )
-        most_rows = len(training.X) if weightless else CROSS_VALIDATED_ROWS
-        rows = thin(training.codes, most_rows)
+        most_rows = len(training.rows.X) if weightless else CROSS_VALIDATED_ROWS
+        rows = thin(training.rows.codes, most_rows)
         judge = training.thinned(most_rows)
         held_out = HeldOut(judge, self._splits(training, rows))
         weighted = judge is not training
@@ -123,8 +123,10 @@ class DiscriminantCV(Discriminant):
             seed = self.random_state
             if not isinstance(seed, Integral):
                 seed = check_random_state(seed).randint(2**31)
-            return stratified_splits(training.codes[rows], n_folds, int(seed))
-        splits = check_cv(self.cv).split(training.X, training.classes[training.codes])
+            return stratified_splits(training.rows.codes[rows], n_folds, int(seed))
+        splits = check_cv(self.cv).split(
+            training.rows.X, training.rows.classes[training.rows.codes]
+        )
         return [
             (np.flatnonzero(np.isin(rows, train)), np.flatnonzero(np.isin(rows, held)))
             for train, held in splits
@@ -152,9 +154,9 @@ class _Scored(Discriminant):
 
 
 def _suits(spec: Spec, table: TrainingSet) -> bool:
-    if spec.calibrate == "matrix" and len(table.classes) == 2:
+    if spec.calibrate == "matrix" and len(table.rows.classes) == 2:
         return False  # two slopes already say all that four can
-    if len(table.X) > table.X.shape[1]:
+    if len(table.rows.X) > table.rows.X.shape[1]:
         return True
     # With more columns than rows, the others are singular, or slow and no better.
     if spec.estimator == "sample":
@@ -185,9 +187,9 @@ def _fold_scores(
         if scorer is None:
             results.append(-loss(scores[part], codes, weights))
         else:
-            X, y = table.X[held_out.rows[part]], table.classes[codes]
+            X, y = table.rows.X[held_out.rows[part]], table.rows.classes[codes]
             options = {"sample_weight": weights} if weighted else {}
-            results.append(scorer(_Scored(X, scores[part], table.classes), X, y, **options))
+            results.append(scorer(_Scored(X, scores[part], table.rows.classes), X, y, **options))
     return results
 
 

@@ -20,3 +20,12 @@ def log_posterior(scores: Floats) -> Floats:
 def log_odds(scores: Floats, k: int) -> Floats:
     """Class k against the rest. Unlike probabilities, these do not saturate and tie."""
     return scores[:, k] - np.logaddexp.reduce(np.delete(scores, k, axis=1), axis=1)
+
+
+def log_sum(logs: Floats) -> Floats:
+    """log of the sum of exp over the first axis, for finite logs."""
+    if len(logs) == 1:
+        return logs[0]
+    largest = logs.max(axis=0)
+    # The floor keeps exp away from its slow path, and is far below rounding.
+    return largest + np.log(np.exp(np.maximum(logs - largest, -60)).sum(axis=0))

@@ -1,7 +1,7 @@
 """The settings of one model, checked once for every interface."""
 
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 
 import numpy as np
 
@@ -12,6 +12,9 @@ LIKELIHOODS = ("gaussian", "surrogate", "exact")
 ESTIMATORS = ("sample", "standard", "robust", "robust-scaled", "mle", "rule", "auto")
 ALPHA_RANGE = (0.5, 2.0)
 FITTED_ALPHAS = ("fit", "per-class")
+SCATTERS = ("auto", "full", "diagonal", "factor")
+CATEGORIES = ("auto", "indicators", "shares")
+MOST_COMPONENTS = 64
 
 
 @dataclass(frozen=True)
@@ -24,13 +27,21 @@ class Spec:
     pooling: float = 0.0
     shrinkage: float = 0.0
     priors: tuple[float, ...] | None = None
-    symmetrize: bool = False
+    symmetrize: bool | str = False
     calibrate: bool | str = False
+    components: int | str = 1
+    skew: bool = False
+    scatter: str = "auto"
+    categories: str = "auto"
 
     def __post_init__(self) -> None:
         _check_choice("likelihood", self.likelihood, LIKELIHOODS)
         _check_choice("estimator", self.estimator, (*ESTIMATORS, "mixed"))
-        _check_choice("symmetrize", self.symmetrize, (False, True))
+        _check_choice("symmetrize", self.symmetrize, (False, True, "normal-scores"))
+        _check_choice("skew", self.skew, (False, True))
+        _check_choice("scatter", self.scatter, SCATTERS)
+        _check_choice("categories", self.categories, CATEGORIES)
+        _check_components(self.components)
         _check_choice("calibrate", self.calibrate, (False, True, "matrix"))
         if isinstance(self.alpha, str):
             _check_choice("alpha, if not a number,", self.alpha, FITTED_ALPHAS)
@@ -50,6 +61,15 @@ def check_range(name: str, value: object, low: float, high: float) -> None:
 def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
     if not np.isscalar(value) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def _check_components(value: object) -> None:
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not (1 <= int(value) <= MOST_COMPONENTS if whole else str(value) == "auto"):  # type: ignore[call-overload]
+        raise InputError(
+            f"components must be a whole number from 1 to {MOST_COMPONENTS}, or 'auto', "
+            f"not {value!r}."
+        )
 
 
 def _checked_priors(priors: object) -> tuple[float, ...]:

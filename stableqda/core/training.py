@@ -1,218 +1,209 @@
 """Fit any number of models to one table, sharing whatever they have in common."""
 
-from collections.abc import Iterator, MutableMapping
-from contextlib import suppress
 from dataclasses import replace
-from weakref import WeakValueDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from stableqda.core.arrays import Floats, Ints
-from stableqda.core.blocks import for_each_block, serial_blas
-from stableqda.core.densities.ellipsoids import FARTHEST, Ellipsoids
-from stableqda.core.estimation.class_rows import ClassRows
-from stableqda.core.estimation.columns import useful_columns
-from stableqda.core.estimation.estimates import Estimates
-from stableqda.core.estimation.fit_alpha import fit_alpha
+from stableqda.core.blocks import for_each_block
 from stableqda.core.estimation.rule import RuleReading, read_rule
-from stableqda.core.estimation.scatter import is_regular, regularize, repaired
+from stableqda.core.estimation.spread import as_copies, weights_of
 from stableqda.core.estimation.tail_index import tail_index
-from stableqda.core.holdout.folds import stratified_splits, thin
+from stableqda.core.fitting.defaults import is_wide, settled
+from stableqda.core.fitting.densities import DensityFitter
+from stableqda.core.fitting.gaps import filled
+from stableqda.core.holdout.copies import copy_groups
+from stableqda.core.holdout.folds import joined_groups, stratified_splits, thin
 from stableqda.core.holdout.held_out import HeldOut
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.memo import memo
 from stableqda.core.model import Model, class_priors
 from stableqda.core.spec import Spec
-from stableqda.core.tuning.criteria import loss
-from stableqda.core.tuning.symmetrize import YeoJohnson
-from stableqda.core.validation import Names, as_table, encode_labels
+from stableqda.core.transforms.indicators import Indicators
+from stableqda.core.transforms.normal_scores import NormalScores
+from stableqda.core.transforms.transform import OnColumns, Transform
+from stableqda.core.transforms.yeo_johnson import YeoJohnson
+from stableqda.core.tuning.estimator_choice import AUTO_CHOICES, AUTO_ROWS, best_estimator
+from stableqda.core.validation import refuse_infinity
 from stableqda.errors import InputError
 
-AUTO_CHOICES = ("sample", "standard", "robust-scaled", "mle", "robust")
-AUTO_ROWS = 6000
 CROSS_VALIDATED_ROWS = 10_000
-AMPLE_ROWS_PER_FEATURE = 10
 INNER_FOLDS = 5
-FLAT_VARIANCE = 1e-3  # of a column that is constant in a class, relative to its usual variance
+FALLBACKS = ("sample", "standard")
 
 
 class TrainingSet:
-    """Labelled rows. `shares` are the classes' true shares, if the rows were thinned."""
+    """Labelled rows, ready to be fitted. A class with no rows, or no weight, is left out.
 
-    @serial_blas
+    Parameters
+    ----------
+    rows : they may have gaps, categories, groups and weights.
+    standardize : estimate in scaled columns, so that units do not matter.
+    shares : the classes' true shares, if the rows were thinned.
+    copies_together : inner folds keep the copies of a row together, as they do a group.
+    fall_back : an estimator that reaches no solution gives way to one that does better.
+    """
+
     def __init__(
         self,
-        X: ArrayLike,
-        y: ArrayLike,
-        columns: Names = None,
+        rows: LabelledRows,
         standardize: bool = True,
         shares: Floats | None = None,
+        copies_together: bool = True,
+        fall_back: bool = True,
     ) -> None:
-        self.X, self.standardize = as_table(X), standardize
-        self.names = getattr(X, "columns", None) if columns is None else columns
-        self.classes, self.codes = encode_labels(y, len(self.X))
-        if len(self.classes) < 2:
+        self.rows = rows = _counted(rows).without_empty_classes()
+        if len(rows.classes) < 2:
             raise InputError(
-                f"All rows are of one class, '{self.classes[0]}'. Add rows of a second class."
+                f"All rows are of one class, '{rows.classes[0]}'. Add rows of a second class."
             )
-        self.counts = np.bincount(self.codes)
-        self.shares = self.counts / len(self.codes) if shares is None else shares
-        # On small integers a stable sort is a radix sort.
-        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self.counts))), kind="stable")
-        ends = self.counts.cumsum().tolist()
-        self._indices = [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-        groups = [ClassRows(self.X, index) for index in self._indices]
-        self._columns = useful_columns(self.X, groups, self.names)
-        self._estimates = Estimates(groups, self._columns, self.shares, standardize)
-        self._living_ellipsoids: MutableMapping[tuple, Ellipsoids] = WeakValueDictionary()
+        self.shares = rows.shares if shares is None else shares
+        self.standardize, self.copies_together, self.fall_back = (
+            standardize,
+            copies_together,
+            fall_back,
+        )
+        self._fitter = DensityFitter(rows, self.shares, standardize)
+        if not rows.levels and not is_wide(rows):
+            self._fitter.full()  # so that a table which allows no model is refused at once
 
-    @serial_blas
     def fit(self, spec: Spec, held_out: HeldOut | None = None) -> Model:
-        """`held_out` gives the folds from which to calibrate, in place of stratified ones."""
+        """`held_out` gives the folds from which to calibrate, in place of the inner ones."""
         if spec.calibrate:
             model = self.fit(replace(spec, calibrate=False))
-            held_out = held_out or self.thinned(CROSS_VALIDATED_ROWS)._held_out()
+            held_out = held_out or self.thinned(CROSS_VALIDATED_ROWS).held_out()
             spec = replace(model.spec, calibrate=spec.calibrate)
             return replace(model, spec=spec, calibration=held_out.calibration(spec))
-        priors = class_priors(spec, self.shares)
-        if spec.symmetrize:
-            transform, symmetric = self.symmetrized()
-            model = symmetric.fit(replace(spec, symmetrize=False))
-            return replace(model, spec=replace(model.spec, symmetrize=True), transform=transform)
-        if spec.estimator == "rule":
-            spec = replace(spec, estimator=self.rule().estimator)
-        elif spec.estimator == "auto":
-            spec = replace(spec, estimator=self._best_estimator(spec))
-        alphas = self._alphas(spec.alpha, spec.likelihood)
-        laws = tuple(Likelihood(spec.likelihood, alpha, self._estimates.p) for alpha in alphas)
-        estimator = spec.estimator
-        if estimator == "mle" and all(law.is_gaussian for law in laws):
-            estimator = "sample"
-        laws = laws if estimator == "mle" else ()
-        ellipsoids = self._ellipsoids(estimator, laws, spec.pooling, spec.shrinkage)
-        iterations = self._estimates.get(estimator, laws).iterations
-        return Model(spec, ellipsoids, priors, np.array(alphas), iterations, names=self.names)
+        if spec.symmetrize and self._fitter.has_numbers:
+            transform, symmetric = self.symmetrized(spec.symmetrize)
+            model = self._after(transform, symmetric.fit(replace(spec, symmetrize=False)))
+            return replace(model, spec=replace(model.spec, symmetrize=spec.symmetrize))
+        if self.rows.levels and _uses_indicators(spec):
+            transform, numeric = self._with_indicators()
+            return self._after(transform, numeric.fit(spec))
+        return self._fit_columns_as_they_are(spec)
+
+    def fit_as_given(self, spec: Spec) -> Model:
+        """For a spec that leaves no choice open, and asks for no transform or calibration."""
+        density, iterations, degenerate = self._fitter.fit(spec)
+        priors, rows = class_priors(spec, self.shares), self.rows
+        notes = tuple(_no_solution(spec, rows.classes[k]) for k in degenerate)
+        return Model(
+            spec, density, priors, rows.X.shape[1], (), None, rows.columns, iterations, notes
+        )
+
+    def subset(self, rows: Ints, shares: Floats | None = None) -> "TrainingSet":
+        return self._like(self.rows.subset(rows), shares)
+
+    def thinned(self, most_rows: int) -> "TrainingSet":
+        return self if len(self.rows) <= most_rows else self._thinned(most_rows)
+
+    @memo
+    def groups(self) -> Ints | None:
+        """What inner folds keep whole: the rows' own groups, joined by their copies."""
+        copies = copy_groups(self.rows.X, self.rows.codes) if self.copies_together else None
+        return joined_groups(self.rows.groups, copies)
+
+    @memo
+    def held_out(self) -> HeldOut:
+        return HeldOut(self, stratified_splits(self.rows.codes, INNER_FOLDS, groups=self.groups()))
+
+    @memo
+    def symmetrized(self, kind: bool | str) -> tuple[Transform, "TrainingSet"]:
+        """The transform that a spec's `symmetrize` names, and the rows after it."""
+        numbers = self._fitter.numbers
+        refuse_infinity(numbers.X, numbers.columns)
+        transform: Transform = (NormalScores if kind == "normal-scores" else YeoJohnson).fit(
+            numbers
+        )
+        if self.rows.levels:
+            transform = OnColumns(transform, self.rows.numeric)
+        old, X = self.rows.X, np.empty(self.rows.X.shape)
+        for_each_block(lambda part: np.copyto(X[part], transform(old[part])), len(X), X.shape[1])
+        return transform, self._like(replace(self.rows, X=X), self.shares)
 
     @memo
     def rule(self) -> RuleReading:
         """The poster's table, read at the median index over classes and columns."""
-        indices = np.concatenate([tail_index(self.X[index]) for index in self._indices])
+        rows = filled(self._fitter.numbers)
+        copies = (own[as_copies(weights_of(own, rows.weights))] for own in rows.class_rows())
+        indices = np.concatenate([tail_index(rows.X[own]) for own in copies])
         known = indices[~np.isnan(indices)]
         alpha = float(np.median(known)) if known.size else float("nan")
         return read_rule(alpha, self.log10_determinant_ratio())
 
     def log10_determinant_ratio(self) -> float:
-        spread_out = self.counts > 1  # a single row has no scatter to compare
-        scatters = self._estimates.get("sample", ()).scatters[spread_out]
-        if not all(map(is_regular, scatters)):
-            shrunk = self._estimates.get("standard", ()).scatters[spread_out]
-            scatters = np.array([repaired(each, self._flat_variances()) for each in shrunk])
-        logs = np.linalg.slogdet(scatters)[1] if spread_out.any() else 0.0
-        return float(np.ptp(logs) / np.log(10))
+        """Of the classes' largest scatter to their smallest."""
+        return self._fitter.log10_determinant_ratio()
 
-    def subset(self, rows: Ints, shares: Floats | None = None) -> "TrainingSet":
-        labels: NDArray = self.classes[self.codes[rows]]
-        return TrainingSet(self.X[rows], labels, self.names, self.standardize, shares)
+    def _fit_columns_as_they_are(self, asked: Spec) -> Model:
+        spec = settled(asked, self._fitter.numbers, self._fitter.has_numbers)
+        if spec.estimator == "rule":
+            spec = replace(spec, estimator=self.rule().estimator)
+        elif spec.estimator == "auto":
+            few = self._fitter.full().estimates.few_rows()
+            choices = AUTO_CHOICES + (("mixed",) if few.any() and not few.all() else ())
+            # An estimate that won on the rows needs no apology for how it was reached.
+            return replace(self.fit_as_given(self._best(spec, choices)), fallbacks=())
+        model = self.fit_as_given(spec)
+        if spec.components == "auto" and not spec.skew and len(model.owners) == len(self.shares):
+            return self._fit_columns_as_they_are(replace(asked, components=1))
+        if model.fallbacks and self.fall_back:
+            return self._fallen_back(model)
+        return model
+
+    def _fallen_back(self, degenerate: Model) -> Model:
+        spec = self._best(degenerate.spec, (*FALLBACKS, degenerate.spec.estimator))
+        remedy = f"The estimator '{spec.estimator}' does better on these rows, and is used instead."
+        if spec.estimator == degenerate.spec.estimator:
+            remedy = "It was given a ridge, with which it still does best on these rows."
+        return replace(self.fit_as_given(spec), fallbacks=(*degenerate.fallbacks, remedy))
 
     @memo
-    def symmetrized(self) -> tuple[YeoJohnson, "TrainingSet"]:
-        transform = YeoJohnson.fit(self.X, self.codes)
-        X = np.empty(self.X.shape)
-        for_each_block(lambda part: np.copyto(X[part], transform(self.X[part])), len(X), len(X.T))
-        labels = self.classes[self.codes]
-        return transform, TrainingSet(X, labels, self.names, self.standardize, self.shares)
-
-    def row_weights(self, priors: Floats) -> Floats:
-        """Weights with a mean of 1 under which the classes have these priors."""
-        return (priors / self.counts * len(self.codes))[self.codes]
+    def _best(self, spec: Spec, choices: tuple[str, ...]) -> Spec:
+        full, tried = self._fitter.full(), spec
+        if spec.alpha == "fit":
+            tried = replace(spec, alpha=full.alphas(spec.alpha, spec.likelihood)[0])
+        judge = self.thinned(AUTO_ROWS)
+        return replace(spec, estimator=best_estimator(judge, tried, choices, full.estimates.p))
 
     @memo
-    def _alphas(self, alpha: float | str, likelihood: str) -> tuple[float, ...]:
-        if likelihood == "gaussian":
-            return (2.0,) * len(self.classes)
-        if not isinstance(alpha, str):
-            return (float(alpha),) * len(self.classes)
-        distances, p = self._estimates.robust_distances(), self._estimates.p
-        if alpha == "per-class":
-            return tuple(fit_alpha([D], p) for D in distances)
-        return (fit_alpha(distances, p),) * len(self.classes)
+    def _with_indicators(self) -> tuple[Transform, "TrainingSet"]:
+        refuse_infinity(self.rows.X, self.rows.columns)
+        indicators = Indicators.fit(self.rows)
+        rows = replace(self.rows.select(indicators.sources()), X=indicators(self.rows.X), levels={})
+        return indicators, self._like(rows, self.shares)
 
-    def _ellipsoids(
-        self, estimator: str, laws: tuple[Likelihood, ...], pooling: float, shrinkage: float
-    ) -> Ellipsoids:
-        """Shared by the models that are alive together, and freed with them."""
-        key = (estimator, laws, pooling, shrinkage)
-        ellipsoids = self._living_ellipsoids.get(key)
-        if ellipsoids is None:
-            self._check_rows(estimator, pooling)
-            locations, scatters, units, _ = self._estimates.get(estimator, laws)
-            if not (sizes := scatters.max(axis=(1, 2))).max() < FARTHEST:
-                raise InputError(
-                    f"Class '{self.classes[sizes.argmax()]}' has rows too far apart for a "
-                    f"'{estimator}' scatter to be computed. Drop its farthest rows."
-                )
-            scatters = regularize(scatters, self.shares, pooling, shrinkage, units)
-            ellipsoids = Ellipsoids(locations, scatters, self._columns, self._flat_variances)
-            self._living_ellipsoids[key] = ellipsoids
-        return ellipsoids
-
-    def _flat_variances(self) -> Floats:
-        return FLAT_VARIANCE * self._estimates.spread() ** 2
-
-    def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "_living_ellipsoids": {}}  # weak references do not pickle
-
-    def _check_rows(self, estimator: str, pooling: float) -> None:
-        k, p = self.counts.argmin(), self._estimates.p
-        if pooling == 0 and self.counts[k] == 1:
-            raise InputError(
-                f"Class '{self.classes[k]}' has 1 sample row, too few for a scatter of its own. "
-                "Add rows, or use pooling above 0 (LDA or regularized QDA)."
-            )
-        if pooling == 0 and estimator == "sample" and self.counts[k] <= p:
-            raise InputError(
-                f"Class '{self.classes[k]}' has {self.counts[k]} rows, but its own covariance in "
-                f"{p} features needs {p + 1}. Use pooling above 0, the estimator 'standard', "
-                "or fewer features."
-            )
-
-    def thinned(self, most_rows: int) -> "TrainingSet":
-        return self if len(self.X) <= most_rows else self._thinned(most_rows)
+    def _after(self, transform: Transform, model: Model) -> Model:
+        transforms, rows = (transform, *model.transforms), self.rows
+        return replace(model, transforms=transforms, n_columns=rows.X.shape[1], names=rows.columns)
 
     @memo
     def _thinned(self, most_rows: int) -> "TrainingSet":
-        return self.subset(thin(self.codes, most_rows), self.shares)
+        return self.subset(thin(self.rows.codes, most_rows), self.shares)
 
-    @memo
-    def _held_out(self) -> HeldOut:
-        return HeldOut(self, stratified_splits(self.codes, INNER_FOLDS))
+    def _like(self, rows: LabelledRows, shares: Floats | None) -> "TrainingSet":
+        return TrainingSet(rows, self.standardize, shares, self.copies_together, self.fall_back)
 
-    def _own_scores(self, specs: list[Spec]) -> Iterator[tuple[Spec, Floats]]:
-        """Scores of the training rows themselves, under each spec that can be fitted."""
-        for spec in specs:
-            with suppress(InputError):
-                yield spec, self.fit(spec).scores(self.X)
 
-    @memo
-    def _best_estimator(self, spec: Spec) -> str:
-        """The least loss on the training rows, cross-validated if they are few for their width."""
-        judge = self.thinned(AUTO_ROWS)
-        if spec.alpha == "fit":
-            spec = replace(spec, alpha=self._alphas(spec.alpha, spec.likelihood)[0])
-        few = self._estimates.few_rows()
-        choices = AUTO_CHOICES + (("mixed",) if few.any() and not few.all() else ())
-        candidates = [replace(spec, estimator=estimator) for estimator in choices]
-        weights = judge.row_weights(class_priors(spec, self.shares))
-        if judge.counts.min() >= AMPLE_ROWS_PER_FEATURE * self._estimates.p:
-            codes = judge.codes
-            scored = judge._own_scores(candidates)
-        else:
-            try:
-                held_out = judge._held_out()
-            except InputError:
-                return "standard"
-            codes, weights = held_out.codes, weights[held_out.rows]
-            scored = held_out.scores(candidates)
-        errors = {each.estimator: loss(scores, codes, weights) for each, scores in scored}
-        return min(errors, key=errors.__getitem__, default="standard")
+def _counted(rows: LabelledRows) -> LabelledRows:
+    """Weights as counts of rows: none of 0, and scaled up if their mean is under 1."""
+    if rows.weights is None:
+        return rows
+    weights = rows.weights[rows.weights > 0]
+    if len(weights) < len(rows):
+        rows = rows.subset(rows.weights > 0)
+    return replace(rows, weights=None if (weights == 1).all() else weights / min(weights.mean(), 1))
+
+
+def _uses_indicators(spec: Spec) -> bool:
+    if spec.categories == "auto":
+        return spec.pooling == 1 and spec.components == 1 and not spec.skew
+    return spec.categories == "indicators"
+
+
+def _no_solution(spec: Spec, label: object) -> str:
+    return (
+        f"The estimator '{spec.estimator}' has no solution in class '{label}', "
+        "where too many rows are tied."
+    )

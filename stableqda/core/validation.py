@@ -39,6 +39,13 @@ def check_finite(X: Floats, names: Names = None) -> None:
         )
 
 
+def refuse_infinity(X: Floats, names: Names = None) -> None:
+    """For tables in which NaN is a gap."""
+    infinite = np.isinf(X)
+    if infinite.any():
+        check_finite(np.where(infinite, X, 0), names)
+
+
 def encode_labels(y: ArrayLike, n_rows: int) -> tuple[NDArray, Ints]:
     """The sorted classes, and each row's position among them."""
     labels = np.asarray(y)

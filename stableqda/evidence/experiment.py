@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 from joblib import Parallel, delayed
 
-from stableqda.core.blocks import serial_blas
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.verdicts import Verdict
+from stableqda.threads import serial_blas
 
 CREDIT = (
     "Niranjana Ambadi and Eugene Pinsky, “Likelihood over Estimation: Robust Quadratic "

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.model import known_model, score_together
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
@@ -39,7 +40,12 @@ def scores_on_sample(
 
     The `known` methods get the generator's true parameters; the Bayes rule is always one of them.
     """
-    training = TrainingSet(*training_sample(settings, seed, rows), standardize=False)
+    training = TrainingSet(
+        LabelledRows.of(*training_sample(settings, seed, rows)),
+        standardize=False,
+        copies_together=False,
+        fall_back=False,
+    )
     models = {name: training.fit(spec) for name, spec in fitted.items()}
     truth = parameters(settings)
     for name, spec in {**(known or {}), BAYES: Spec("exact", settings.alpha)}.items():

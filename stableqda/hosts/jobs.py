@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable, Iterator
 from time import monotonic
 
-from stableqda.core.blocks import serial_blas
 from stableqda.core.stopping import Stopped, only_while, stop_if_unwanted
 from stableqda.errors import InputError
 from stableqda.hosts.turns import Turns
+from stableqda.threads import serial_blas
 
 Steps = Callable[[], Iterator[tuple[float, str]]]
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from stableqda.core.arrays import Floats
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.laws.likelihoods import radial_law
 from stableqda.core.spec import LIKELIHOODS, Spec
 from stableqda.lessons import magic
 from stableqda.lessons import readings as read
@@ -95,7 +95,7 @@ def penalties(scene: Scene) -> Chart:
     distance = np.linspace(0, 12, 121)
     marks: list[Mark] = []
     for name in LIKELIHOODS:
-        penalty = read.penalty(Likelihood(name, scene.settings.model_tail, 2), distance**2)
+        penalty = read.penalty(radial_law(name, scene.settings.model_tail, 2), distance**2)
         width = 4.5 if name == scene.settings.likelihood else 2
         label, dash = LIKELIHOOD_NAMES[name], _LAW_DASHES[name]
         marks.append(Curve(distance, penalty, label, dash=dash, width=width))

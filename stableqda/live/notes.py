@@ -65,7 +65,7 @@ def _coincidences(scene: Scene) -> list[str]:
 def _why_same(first: Outcome, second: Outcome) -> str:
     a, b = first.fit.model, second.fit.model
     if a.laws[0].is_gaussian != b.laws[0].is_gaussian:
-        constants = np.log(b.priors) - b.ellipsoids.log_determinants / 2
+        constants = np.log(b.priors) - b.log_determinants / 2
         if np.ptp(constants) < 0.1:
             return "with equal priors and volumes, every likelihood picks the nearest class"
         return "here the two likelihoods rank the classes alike"

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from stableqda.core.blocks import serial_blas
 from stableqda.errors import InputError
 from stableqda.live.data_file import data_csv
 from stableqda.live.edits import edited
@@ -44,7 +43,7 @@ class LiveState:
         With `export` ("figure", "data" or "script") it is a file's `name` and `text` instead.
         The browser sends the link each time, so nothing is lost if this object has to be replaced.
         """
-        with self._lock, serial_blas:
+        with self._lock:
             subject = self.table.subject if self.table else _GENERATED
             settings, problems = self._starting_point(request, subject)
             self._aspect = min(max(0.2, float(request["aspect"])), 5.0)

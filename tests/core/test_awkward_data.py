@@ -96,11 +96,13 @@ def test_a_training_point_at_1e100(classes, model, row):
 
 def test_fewer_rows_than_features(classes, model):
     X, y = classes(2, p=60, n=12, n_classes=2)
-    if model.estimator == "sample" and isinstance(model, QDA | StableQDA):
-        with pytest.raises(InputError, match="Class '0' has 12 rows.*pooling"):
-            model.fit(X, y)
-    else:
-        assert model.fit(X, y).score(*classes(2, p=60, n_classes=2, seed=1)) > 0.7
+    assert model.fit(X, y).score(*classes(2, p=60, n_classes=2, seed=1)) > 0.7
+
+
+@pytest.mark.parametrize(("p", "scatter"), [(15, "auto"), (60, "full")])
+def test_a_class_too_small_for_its_own_covariance_is_named(classes, p, scatter):
+    with pytest.raises(InputError, match="Class '0' has 12 rows.*pooling"):
+        QDA(scatter=scatter).fit(*classes(2, p=p, n=12, n_classes=2))
 
 
 @pytest.mark.parametrize(
@@ -125,10 +127,10 @@ def test_bad_settings_are_named(classes, settings, cause):
 def test_bad_data_is_named(classes):
     X, y = classes()
     frame = pd.DataFrame(X, columns=["a", "b", "c"])
-    spoilt = frame.assign(b=frame.b.mask(frame.index == 7))
+    spoilt = frame.assign(b=frame.b.mask(frame.index == 7, np.inf))
     cases = [
-        (spoilt, y, "Column 'b' has a missing value .NaN. in row 7"),
-        (frame.assign(c="x"), y, "Column 'c' is not numeric"),
+        (spoilt, y, "Column 'b' has an infinite value in row 7"),
+        (frame.assign(c=pd.Timestamp(0)), y, "Column 'c' holds neither numbers nor categories"),
         (frame.assign(a=frame.a * 1e200), y, "Column 'a' has values too large"),
         (frame.assign(a=frame.a * 1e-200), y, "Column 'a' has values too large or too small"),
         (frame * 0, y, "Every column is constant"),
@@ -142,6 +144,8 @@ def test_bad_data_is_named(classes):
             StableQDA().fit(table, labels)
     with pytest.raises(InputError, match="Column 'b'"):
         LDA().fit(frame, y).predict(spoilt)
+    with pytest.raises(InputError, match="Column 'c' is not numeric"):
+        LDA().fit(frame, y).predict(frame.assign(c="x"))
 
 
 def test_a_scatter_that_would_overflow_is_refused():

@@ -9,7 +9,8 @@ from stableqda import QDA, StableQDA, sample_stable, stable_logpdf
 from stableqda.core.estimation.estimators import maximum_likelihood
 from stableqda.core.estimation.rule import read_rule
 from stableqda.core.estimation.tail_index import tail_index, tail_index_interval
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.labelled import LabelledRows
+from stableqda.core.laws.likelihoods import radial_law
 from stableqda.core.model import known_model
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
@@ -143,7 +144,7 @@ def test_auto_shrinks_only_the_class_that_has_too_few_rows():
 
 def test_a_wide_class_solves_the_ridged_equations():
     values = np.random.default_rng(0).normal(size=(30, 10))
-    location, scatter, _ = maximum_likelihood(values, Likelihood("surrogate", 1.5, 30))
+    location, scatter, *_ = maximum_likelihood(values, radial_law("surrogate", 1.5, 30))
     weights = 31.5 / (1 + squared_distances(values.T, location, scatter))
     offsets = values - location[:, None]
     assert_allclose(offsets @ weights, 0, atol=1e-4)
@@ -154,6 +155,6 @@ def test_a_wide_class_solves_the_ridged_equations():
 
 def test_rule_leaves_out_a_class_of_one_row(classes):
     X, y = classes(1.2)
-    with_single = TrainingSet(np.r_[X, X[:1]], np.r_[y, 9])
-    assert with_single.rule() == pytest.approx(TrainingSet(X, y).rule())
+    with_single = TrainingSet(LabelledRows.of(np.r_[X, X[:1]], np.r_[y, 9]))
+    assert with_single.rule() == pytest.approx(TrainingSet(LabelledRows.of(X, y)).rule())
     assert with_single.fit(Spec(estimator="rule", pooling=0.5)).spec.estimator == "robust"

@@ -11,6 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from stableqda import LDA, QDA, RegularizedQDA, StableQDA
 from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.model import known_model, score_together
 from stableqda.core.posteriors import posterior
 from stableqda.core.spec import Spec
@@ -90,12 +91,12 @@ def test_surrogates_with_their_own_indices_are_student_densities(classes):
 
 def test_terms_and_shared_scoring_agree_with_the_scores(classes):
     X, y = classes()
-    training = TrainingSet(X, y)
+    training = TrainingSet(LabelledRows.of(X, y))
     specs = [Spec(), Spec("surrogate"), Spec(pooling=1), Spec("exact", pooling=1)]
     specs += [Spec(pooling=1, calibrate=True), Spec("exact", symmetrize=True, calibrate=True)]
     specs += [Spec("surrogate", calibrate="matrix")]
     models = [training.fit(spec) for spec in specs]
-    assert models[0].ellipsoids is models[1].ellipsoids
+    assert models[0].elliptical.ellipsoids is models[1].elliptical.ellipsoids
     for model, together in zip(models, score_together(models, X), strict=True):
         assert_allclose(together, model.scores(X))
         assert_allclose(posterior(sum(model.terms(X))), posterior(together), atol=1e-9)

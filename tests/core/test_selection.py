@@ -13,9 +13,10 @@ from stableqda import LDA, QDA, DiscriminantCV, StableQDA
 from stableqda.bundled import load_bundled
 from stableqda.classifiers import selection
 from stableqda.core.holdout.folds import stratified_splits, thin
+from stableqda.core.labelled import LabelledRows
+from stableqda.core.transforms.yeo_johnson import YeoJohnson
 from stableqda.core.tuning.calibration import Calibration
 from stableqda.core.tuning.matrix_scaling import matrix_scaled
-from stableqda.core.tuning.symmetrize import YeoJohnson
 from stableqda.errors import InputError
 
 
@@ -34,7 +35,7 @@ def test_transform_is_scipys_yeo_johnson_in_robust_units():
     X, y = skewed(0)
     X[:, 1] *= -1
     X[:, 2] = np.log(X[:, 2])
-    transform = YeoJohnson.fit(X, y)
+    transform = YeoJohnson.fit(LabelledRows.of(X, y))
     assert transform.powers[0] < 0 and transform.powers[1] > 2 and transform.powers[2] == 1
     z = (X - transform.centre) / transform.spread
     for j, power in enumerate(transform.powers):

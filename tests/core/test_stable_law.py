@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
 from stableqda import sample_stable, stable_logpdf
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.laws.likelihoods import radial_law
 from stableqda.errors import InputError
 
 SCATTER = np.array([[2.0, 0.6], [0.6, 1.0]])
@@ -61,7 +61,7 @@ def test_density_is_gaussian_at_two():
 @pytest.mark.parametrize("p", [2, 40, 998])
 def test_integrating_out_two_dimensions_gives_the_marginal(alpha, p):
     """g_p(D) = pi times the integral of g_(p + 2) beyond D, for any elliptical family."""
-    low, high = Likelihood("exact", alpha, p), Likelihood("exact", alpha, p + 2)
+    low, high = radial_law("exact", alpha, p), radial_law("exact", alpha, p + 2)
     log_steps = np.linspace(-45, 40, 40_001)
     for D in p * np.array([1e-6, 0.5, 1, 1.3, 3, 1e4]):
         ratios = np.exp(high.log_g(D + np.exp(log_steps)) - low.log_g(np.array([D])) + log_steps)
@@ -77,10 +77,10 @@ def test_the_power_law_goes_on_where_distances_overflow():
 def test_ellipsoids_hold_their_stated_mass(alpha, p):
     D = (sample_stable(50_000, alpha, np.zeros(p), np.eye(p), 0) ** 2).sum(axis=1)
     for mass in (0.25, 0.5, 0.95):
-        inside = (Likelihood("exact", alpha, p).mass_distance(mass) >= D).mean()
+        inside = (radial_law("exact", alpha, p).mass_distance(mass) >= D).mean()
         assert inside == pytest.approx(mass, abs=0.008)
     expected = stats.f.ppf(0.9, p, alpha) * p / alpha
-    assert Likelihood("surrogate", alpha, p).mass_distance(0.9) == pytest.approx(expected)
+    assert radial_law("surrogate", alpha, p).mass_distance(0.9) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

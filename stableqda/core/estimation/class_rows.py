@@ -22,16 +22,18 @@ class ClassRows:
     """Rows `index` of X, measured from an anchor inside the class.
 
     The anchor keeps large offsets from cancelling, and makes a constant column exactly zero.
+    `weights` are those of these rows, and `size` is their sum.
     """
 
-    def __init__(self, X: Floats, index: Ints) -> None:
-        self._X, self._index = X, index
+    def __init__(self, X: Floats, index: Ints, weights: Floats | None = None) -> None:
+        self._X, self._index, self.weights = X, index, weights
+        self.size = len(index) if weights is None else float(weights.sum())
         self.n, self.p = len(index), X.shape[1]
         few = np.sort(X[index[:: max(1, self.n // 5)]], axis=0)
         self.anchor: Floats = few[len(few) // 2].astype(float)
         # NaN and overflow show in the result, where the caller names the column.
         with np.errstate(over="ignore", invalid="ignore"):
-            moments = sum_over_blocks(self._products, self.n, self.p) / self.n
+            moments = sum_over_blocks(self._products, self.n, self.p) / self.size
             self.offset: Floats = moments[0, 1:]
             self.covariance: Floats = moments[1:, 1:] - self.offset[:, None] * self.offset
             self.constant = self.covariance.diagonal() <= (ROUNDING * self.anchor) ** 2
@@ -42,15 +44,15 @@ class ClassRows:
     def mean(self) -> Floats:
         return self.anchor + self.offset
 
-    def fourth_moment(self, weights: Floats) -> float:
-        """The mean of (sum_j weights_j (x_j - mean_j)^2)^2."""
+    def fourth_moment(self, scales: Floats) -> float:
+        """The mean of (sum_j scales_j (x_j - mean_j)^2)^2."""
 
         def block_sum(part: slice) -> float:
             offsets = lift(self._rows(part), self.mean)[1:]
-            norms = weights @ np.square(offsets, out=offsets)
-            return float(norms @ norms)
+            norms = scales @ np.square(offsets, out=offsets)
+            return float(norms @ (norms if self.weights is None else norms * self.weights[part]))
 
-        return sum_over_blocks(block_sum, self.n, self.p) / self.n
+        return sum_over_blocks(block_sum, self.n, self.p) / self.size
 
     def values(self, columns: Ints) -> Floats:
         """All rows minus the anchor, as a fresh (len(columns), n) array."""
@@ -65,6 +67,8 @@ class ClassRows:
 
     def _products(self, part: slice) -> Floats:
         block = lift(self._rows(part), self.anchor)
+        if self.weights is not None:
+            block *= np.sqrt(self.weights[part])
         return block @ block.T
 
     def _rows(self, part: slice) -> Floats:

@@ -12,20 +12,24 @@ from stableqda.core.estimation.spread import median_and_spread
 from stableqda.core.validation import Names, check_finite, column_name
 from stableqda.errors import InputError
 
+ALL_CONSTANT = "Every column is constant. Choose a column whose values differ."
 DEPENDENT = 1e-12  # the share of a column's variance that earlier columns leave unexplained
 
 
-@dataclass(frozen=True)
-class Columns:
-    """The columns that the model uses. On the training rows, x = offset + basis @ x[kept]."""
+@dataclass(frozen=True, eq=False)
+class UsedColumns:
+    """The columns that the model uses. On the training rows, x = offset + basis @ x[kept].
+
+    Without a `basis`, the other columns are constants.
+    """
 
     kept: Ints
-    basis: Floats
+    basis: Floats | None
     offset: Floats
 
     @classmethod
-    def all_of(cls, p: int) -> "Columns":
-        return cls(np.arange(p), np.eye(p), np.zeros(p))
+    def all_of(cls, p: int) -> "UsedColumns":
+        return cls(np.arange(p), None, np.zeros(p))
 
     @property
     def complete(self) -> bool:
@@ -37,26 +41,41 @@ class Columns:
     def matrices(self, matrices: Floats) -> Floats:
         return matrices if self.complete else matrices[..., self.kept[:, None], self.kept]
 
+    def restored(self, vectors: Floats) -> Floats:
+        """Points in the kept columns, as points in all."""
+        return self.offset + self._spread_out(vectors)
 
-def useful_columns(X: Floats, groups: list[ClassRows], names: Names) -> Columns:
+    def restored_matrices(self, matrices: Floats) -> Floats:
+        return self._spread_out(self._spread_out(matrices).mT)
+
+    def _spread_out(self, vectors: Floats) -> Floats:
+        if self.basis is not None:
+            return vectors @ self.basis.T
+        full = np.zeros((*vectors.shape[:-1], len(self.offset)))
+        full[..., self.kept] = vectors
+        return full
+
+
+def useful_columns(X: Floats, groups: list[ClassRows], names: Names) -> UsedColumns:
     """Columns are judged over all classes at once, so one that separates them always stays."""
-    within = sum(group.covariance * (group.n / len(X)) for group in groups)
+    total = sum(group.size for group in groups)
+    within = sum(group.covariance * (group.size / total) for group in groups)
     assert isinstance(within, np.ndarray)
     if not np.isfinite(within).all():
         check_finite(X, names)
-        raise _out_of_range(int(abs(X).max(axis=0).argmax()), names)
+        raise out_of_range(int(abs(X).max(axis=0).argmax()), names)
     variances = within.diagonal()
     if variances.min() > 1e-290 and is_regular(within):
-        return Columns.all_of(X.shape[1])
+        return UsedColumns.all_of(X.shape[1])
 
     anchors = np.array([group.anchor for group in groups])
     varies = np.ptp(anchors, axis=0) > ROUNDING * abs(anchors[0])
     varies |= variances > 0
     for column in np.flatnonzero(variances <= 1e-290):
         if 0 < np.ptp(X[:, column].astype(float)) < 1e-140:
-            raise _out_of_range(int(column), names)
+            raise out_of_range(int(column), names)
     if not varies.any():
-        raise InputError("Every column is constant. Choose a column whose values differ.")
+        raise InputError(ALL_CONSTANT)
     kept = np.flatnonzero(varies)
     basis = np.eye(X.shape[1])[:, kept]
     # With fewer rows than columns, all columns look dependent, yet each still informs.
@@ -64,10 +83,10 @@ def useful_columns(X: Floats, groups: list[ClassRows], names: Names) -> Columns:
         independent, coefficients = _independent(X, kept)
         kept, basis = kept[independent], basis @ coefficients
     central = X[abs(X[:100] - anchors[0]).max(axis=1).argmin()].astype(float)
-    return Columns(kept, basis, central - basis @ central[kept])
+    return UsedColumns(kept, basis, central - basis @ central[kept])
 
 
-def _out_of_range(column: int, names: Names) -> InputError:
+def out_of_range(column: int, names: Names) -> InputError:
     return InputError(
         f"{column_name(column, names)} has values too large or too small to square "
         "(beyond about 1e150 or 1e-140). Change its units, or drop those rows."

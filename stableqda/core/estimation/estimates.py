@@ -7,10 +7,10 @@ import numpy as np
 from stableqda.core.arrays import Bools, Floats, Ints
 from stableqda.core.estimation import estimators
 from stableqda.core.estimation.class_rows import ClassRows
-from stableqda.core.estimation.columns import Columns
-from stableqda.core.estimation.estimators import Fit
+from stableqda.core.estimation.columns import UsedColumns
+from stableqda.core.estimation.estimators import ClassEstimate
 from stableqda.core.estimation.scatter import toward_sphere
-from stableqda.core.estimation.spread import median_and_spread
+from stableqda.core.estimation.spread import as_copies, median_and_spread
 from stableqda.core.laws.likelihoods import Likelihood
 from stableqda.core.memo import memo
 
@@ -22,41 +22,42 @@ class Estimate(NamedTuple):
     scatters: Floats
     units: Floats
     iterations: int
+    degenerate: tuple[int, ...] = ()  # the classes whose estimate is
 
 
 class RobustClass:
     """One class's values less their medians, in units of their spread, and the fits on them."""
 
     def __init__(self, rows: ClassRows, columns: Ints) -> None:
-        self.values = rows.values(columns)
-        median, self.spread = median_and_spread(self.values)
-        self._median = rows.anchor[columns] + median
+        self.values, self.weights = rows.values(columns), rows.weights
+        median, self.spread = median_and_spread(self.values, self.weights)
+        self.median = rows.anchor[columns] + median
         self.values -= median[:, None]
         self.values /= np.where(self.spread > 0, self.spread, 1)[:, None]
 
-    def tyler(self, units: Floats) -> Fit:
+    def tyler(self, units: Floats) -> ClassEstimate:
         """The spatial median in these units, and Tyler's scatter about it with its scale."""
         stretch = self.spread / units
         stretch /= stretch.max() or 1
-        centre, iterations = estimators.spatial_median(self.values * stretch[:, None])
+        centre, iterations = estimators.spatial_median(self.values * stretch[:, None], self.weights)
         centre = centre / np.where(stretch > 0, stretch, 1)
-        fit = estimators.tyler(self.values - centre[:, None])
-        return Fit(centre, fit.scatter, iterations + fit.iterations)
+        fit = estimators.tyler(self.values - centre[:, None], self.weights)
+        return fit._replace(location=centre, iterations=iterations + fit.iterations)
 
-    def distances(self, fit: Fit) -> Floats:
+    def distances(self, fit: ClassEstimate) -> Floats:
         return estimators.squared_distances(self.values, fit)
 
-    def restore(self, fit: Fit, stand_in: Floats) -> Fit:
+    def restore(self, fit: ClassEstimate, stand_in: Floats) -> ClassEstimate:
         """The fit in the user's units. `stand_in` is the spread given to a constant column."""
         spread = np.where(self.spread > 0, self.spread, stand_in)
         with np.errstate(over="ignore"):
             scatter = fit.scatter * spread[:, None] * spread
-        return Fit(self._median + fit.location * spread, scatter, fit.iterations)
+        return fit._replace(location=self.median + fit.location * spread, scatter=scatter)
 
 
 class Estimates:
     def __init__(
-        self, groups: list[ClassRows], columns: Columns, shares: Floats, standardize: bool
+        self, groups: list[ClassRows], columns: UsedColumns, shares: Floats, standardize: bool
     ) -> None:
         self._groups, self._columns = groups, columns
         self._shares, self._standardize = shares, standardize
@@ -82,7 +83,7 @@ class Estimates:
     def robust_distances(self) -> list[Floats]:
         """Each class's squared distances from its own robust fit."""
         pairs = zip(self.robust_classes(), self._tyler(), strict=True)
-        return [robust.distances(fit) for robust, fit in pairs]
+        return [robust.distances(fit)[as_copies(robust.weights)] for robust, fit in pairs]
 
     @memo
     def spread(self) -> Floats:
@@ -115,7 +116,7 @@ class Estimates:
             inverse_units = 1 / (sample.units * np.sqrt(size))
             weights[self._columns.kept] = inverse_units**2
             scaled = scatter * inverse_units[:, None] * inverse_units
-            weight = estimators.ledoit_wolf_weight(scaled, group.fourth_moment(weights), group.n)
+            weight = estimators.ledoit_wolf_weight(scaled, group.fourth_moment(weights), group.size)
             scatters[k] = toward_sphere(scatter, weight, sample.units)
         return sample._replace(scatters=scatters)
 
@@ -128,12 +129,12 @@ class Estimates:
         sample, few = self._sample(), self.few_rows()[:, None, None]
         return sample._replace(scatters=np.where(few, self._standard().scatters, sample.scatters))
 
-    def _robust_units(self) -> Floats:
+    def robust_units(self) -> Floats:
         return self.spread() if self._standardize else np.ones(self.p)
 
     @memo
-    def _tyler(self) -> list[Fit]:
-        return [robust.tyler(self._robust_units()) for robust in self.robust_classes()]
+    def _tyler(self) -> list[ClassEstimate]:
+        return [robust.tyler(self.robust_units()) for robust in self.robust_classes()]
 
     @memo
     def _robust_scaled(self) -> Estimate:
@@ -149,14 +150,17 @@ class Estimates:
     @memo
     def _mle(self, laws: tuple[Likelihood, ...]) -> Estimate:
         pairs = zip(self.robust_classes(), laws, strict=True)
-        return self._gather([estimators.maximum_likelihood(r.values, law) for r, law in pairs])
+        return self._gather(
+            [estimators.maximum_likelihood(r.values, law, r.weights) for r, law in pairs]
+        )
 
-    def _gather(self, fits: list[Fit]) -> Estimate:
+    def _gather(self, fits: list[ClassEstimate]) -> Estimate:
         pairs = zip(self.robust_classes(), fits, strict=True)
         restored = [robust.restore(fit, self.spread()) for robust, fit in pairs]
         return Estimate(
             np.array([fit.location for fit in restored]),
             np.array([fit.scatter for fit in restored]),
-            self._robust_units(),
+            self.robust_units(),
             max(fit.iterations for fit in fits),
+            tuple(k for k, fit in enumerate(fits) if fit.degenerate),
         )

@@ -1,31 +1,36 @@
-"""Estimators of one class's location and scatter. Data come as (p, n): features by rows."""
+"""Estimators of one class's location and scatter. Data come as (p, n): features by rows.
+
+`weights`, where given, say how many times each of the n rows counts.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaincinv
 
 from stableqda.core.arrays import Floats
 from stableqda.core.blocks import for_each_block, sum_over_blocks
 from stableqda.core.estimation.class_rows import lift
 from stableqda.core.estimation.fixed_point import fixed_point
 from stableqda.core.estimation.scatter import whitener
-from stableqda.core.estimation.spread import row_medians
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.estimation.spread import row_medians, weights_of
+from stableqda.core.laws.likelihoods import Gaussian, Likelihood
 
 MAX_ITERATIONS = 60
 RIDGE = 0.02  # where ties or too few rows make an M-estimate collapse
 AT_CENTRE = 1e-18  # a squared distance, in units of the class's spread
 
 
-class Fit(NamedTuple):
+class ClassEstimate(NamedTuple):
+    """It is `degenerate` if the rows were enough for a solution, yet none was reached."""
+
     location: Floats
     scatter: Floats
     iterations: int = 0
+    degenerate: bool = False
 
 
-def ledoit_wolf_weight(covariance: Floats, fourth_moment: float, n: int) -> float:
+def ledoit_wolf_weight(covariance: Floats, fourth_moment: float, n: float) -> float:
     """Ledoit and Wolf's (2004) weight on the sphere, in units where the mean variance is 1.
 
     `fourth_moment` is the mean of |x - mean|^4.
@@ -37,7 +42,7 @@ def ledoit_wolf_weight(covariance: Floats, fourth_moment: float, n: int) -> floa
     return min(max(noise / signal, 0.0), 1.0) if signal > 0 else 0.0
 
 
-def spatial_median(values: Floats) -> tuple[Floats, int]:
+def spatial_median(values: Floats, weights: Floats | None = None) -> tuple[Floats, int]:
     """The point of least total distance, and the iterations taken, starting from the origin.
 
     Weiszfeld's iteration, with the step of Vardi and Zhang (2000) at a data point.
@@ -48,9 +53,13 @@ def spatial_median(values: Floats) -> tuple[Floats, int]:
     def sums(part: slice, centre: Floats) -> Floats:
         offsets = values[:, part] - centre[:, None]
         squared = np.einsum("ij,ij->j", offsets, offsets, out=norms[part])
-        weights = 1 / np.sqrt(np.where(squared > AT_CENTRE, squared, np.inf))
-        counts = [weights.sum(), len(weights) - np.count_nonzero(weights)]
-        return np.concatenate([counts, offsets @ weights])
+        counts = 1.0 if weights is None else weights[part]
+        on_centre = 0.0
+        if squared.min() <= AT_CENTRE:
+            on_centre = np.sum(counts * (squared <= AT_CENTRE))
+            squared = np.where(squared > AT_CENTRE, squared, np.inf)
+        pulls = counts / np.sqrt(squared)
+        return np.concatenate([(pulls.sum(), on_centre), offsets @ pulls])
 
     def step(centre: Floats) -> tuple[Floats, Floats]:
         totals = sum_over_blocks(lambda part: sums(part, centre), n, p)
@@ -66,23 +75,26 @@ def spatial_median(values: Floats) -> tuple[Floats, int]:
     return (nearest if on_data_point else centre), iterations
 
 
-def tyler(values: Floats) -> Fit:
+def tyler(values: Floats, weights: Floats | None = None) -> ClassEstimate:
     """Tyler's (1987) shape about the origin, scaled so that the median D is a Gaussian's."""
     p = len(values)
     away = np.einsum("ij,ij->j", values, values) > AT_CENTRE
-    values = values if away.all() else values[:, away]
+    if not away.all():
+        values, weights = values[:, away], weights_of(away, weights)
     if not values.size:
-        return Fit(np.zeros(p), np.zeros((p, p)))
-    fit = _m_estimate(values, lambda D: p / D, shape_only=True)
-    median = row_medians(squared_distances(values, fit))
-    return fit._replace(scatter=fit.scatter * median / (2 * gammaincinv(p / 2, 0.5)))
+        return ClassEstimate(np.zeros(p), np.zeros((p, p)))
+    fit = _m_estimate(values, weights, lambda D: p / D, shape_only=True)
+    median = row_medians(squared_distances(values, fit), weights)
+    return fit._replace(scatter=fit.scatter * median / Gaussian(2.0, p).mass_distance(0.5))
 
 
-def maximum_likelihood(values: Floats, law: Likelihood) -> Fit:
-    return _m_estimate(values, law.weight, shape_only=False)
+def maximum_likelihood(
+    values: Floats, law: Likelihood, weights: Floats | None = None
+) -> ClassEstimate:
+    return _m_estimate(values, weights, law.weight, shape_only=False)
 
 
-def squared_distances(values: Floats, fit: Fit) -> Floats:
+def squared_distances(values: Floats, fit: ClassEstimate) -> Floats:
     whiten = whitener(fit.scatter)
     distances = np.zeros(values.shape[1])
     if whiten is None:
@@ -96,13 +108,16 @@ def squared_distances(values: Floats, fit: Fit) -> Floats:
     return distances
 
 
-def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: bool) -> Fit:
+def _m_estimate(
+    values: Floats, weights: Floats | None, weight: Callable[[Floats], Floats], shape_only: bool
+) -> ClassEstimate:
     """Solve m = sum w x / sum w and S = mean w (x - m)(x - m)', with w = weight(D).
 
     `values` are roughly centred and of unit spread. With `shape_only`, m stays 0 and the trace
     of S stays p. No solution exists if too many rows share a subspace; then S gets a ridge.
     """
     full_p, n = values.shape
+    size = n if weights is None else weights.sum()
     solvable = n > full_p + 1 and values.any(axis=1).all()
     # Outside the span of a few rows there is only the ridge, so the work is done inside it.
     span, values = np.linalg.qr(values) if n < full_p else (None, values)
@@ -118,7 +133,8 @@ def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: 
         def weighted_moments(part: slice) -> Floats:
             block = lift(values[:, part].T, location)
             white = whiten @ block[1:]
-            block *= np.sqrt(weight(np.einsum("ij,ij->j", white, white)))
+            pulls = weight(np.einsum("ij,ij->j", white, white))
+            block *= np.sqrt(pulls if weights is None else pulls * weights[part])
             return block @ block.T
 
         moments = sum_over_blocks(weighted_moments, n, p)
@@ -127,7 +143,7 @@ def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: 
             move, update = np.zeros(p), products * (full_p / products.trace())
         else:
             move = pull / total
-            update = (products - pull[:, None] * move) / n
+            update = (products - pull[:, None] * move) / size
         if ridge:
             update = (1 - ridge) * update + ridge * identity
         change = whiten @ update @ whiten.T - identity
@@ -137,14 +153,15 @@ def _m_estimate(values: Floats, weight: Callable[[Floats], Floats], shape_only: 
         )
 
     start, spent, converged = np.concatenate([np.zeros(p), identity.ravel()]), 0, False
-    ridge = max(RIDGE, full_p / (n + full_p))
+    ridge = max(RIDGE, full_p / (size + full_p))
     if solvable:
         state, spent, converged = fixed_point(lambda s: step(s, 0), start, MAX_ITERATIONS)
+    degenerate = bool(solvable) and not converged
     if not converged:
-        state, more, _ = fixed_point(lambda s: step(s, ridge), start, MAX_ITERATIONS)
+        state, more, converged = fixed_point(lambda s: step(s, ridge), start, MAX_ITERATIONS)
         spent += more
     location, scatter = state[:p], state[p:].reshape(p, p)
     if span is not None:
         location = span @ location
         scatter = span @ (scatter - ridge * identity) @ span.T + ridge * np.eye(full_p)
-    return Fit(location, (scatter + scatter.T) / 2, spent)
+    return ClassEstimate(location, (scatter + scatter.T) / 2, spent, degenerate or not converged)

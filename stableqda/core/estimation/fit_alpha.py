@@ -3,10 +3,10 @@
 from functools import cache
 
 import numpy as np
-from scipy.optimize import brentq
 
 from stableqda.core.arrays import Floats
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.laws.likelihoods import Likelihood, radial_law
+from stableqda.core.laws.numerics import falling_root
 from stableqda.core.spec import ALPHA_RANGE
 
 MOST_DISTANCES = 5000
@@ -21,7 +21,7 @@ def fit_alpha(distances: list[Floats], p: int) -> float:
 
     @cache
     def likelihood(hundredths: int) -> float:
-        law = Likelihood("exact", hundredths / 100, p)
+        law = radial_law("exact", hundredths / 100, p)
         return sum(stride * _profile(D, law) for D, stride in thinned)
 
     low, high = (round(100 * end) for end in ALPHA_RANGE)
@@ -43,5 +43,5 @@ def _profile(D: Floats, law: Likelihood) -> float:
         log_scale = np.log(D.mean() / law.p)
     else:
         low, high = np.log(D[[0, -1]] / law.p) + [-5, 10]
-        log_scale = brentq(slope, max(low, high - 650), high, xtol=1e-4)
+        log_scale = falling_root(slope, max(low, high - 650), high, 1e-4)
     return float(law.log_g(D * np.exp(-log_scale)).sum() - len(D) * law.p / 2 * log_scale)

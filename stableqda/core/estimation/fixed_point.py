@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from stableqda.core.arrays import Floats
+from stableqda.core.stopping import stop_if_unwanted
 
 TOLERANCE = 2e-5  # the length of a step, in standard deviations; the result is nearer still
 MEMORY = 5
@@ -28,6 +28,7 @@ def fixed_point(step: Step, start: Floats, max_iterations: int) -> Solution:
     changes: list[Floats] = []
     last_size = np.inf
     for iteration in range(1, max_iterations + 1):
+        stop_if_unwanted()
         result = step(state)
         size = np.inf if result is None else float(result[1] @ result[1])
         if state is not plain and not size < last_size:
@@ -51,5 +52,8 @@ def _extrapolate(images: Floats, changes: Floats) -> Floats:
     differences = changes[:-1] - changes[-1]
     gram = differences @ differences.T
     gram.flat[:: len(gram) + 1] *= 1 + 1e-6
-    _, mix, failed = dposv(gram, differences @ changes[-1])
-    return images[-1] if failed else images[-1] - mix @ (images[:-1] - images[-1])
+    try:
+        mix = np.linalg.solve(gram, differences @ changes[-1])
+    except np.linalg.LinAlgError:
+        return images[-1]
+    return images[-1] - mix @ (images[:-1] - images[-1])

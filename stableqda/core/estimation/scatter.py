@@ -1,12 +1,11 @@
 """Scatter matrices: regularizing, repairing and inverting them."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dtrtri
 
 from stableqda.core.arrays import Floats
 
 SMALLEST_EIGENVALUE = 1e-10  # of a correlation matrix, so the test does not depend on units
-DIRECT_SIZE = 64
+DIRECT_SIZE = 32
 
 
 def regularize(
@@ -40,6 +39,19 @@ def whitener(scatter: Floats) -> Floats | None:
     return inverse if inflation.max() < 1 / SMALLEST_EIGENVALUE else None
 
 
+def whiteners(scatters: Floats) -> Floats | None:
+    """The `whitener` of each of a stack, or None if any has none."""
+    if scatters.shape[1] > DIRECT_SIZE:
+        each = [whitener(scatter) for scatter in scatters]
+        return None if any(one is None for one in each) else np.array(each)
+    try:
+        inverses = inverse_factors(scatters)
+    except np.linalg.LinAlgError:
+        return None
+    inflation = np.einsum("kij,kij,kjj->kj", inverses, inverses, scatters)
+    return inverses if inflation.max() < 1 / SMALLEST_EIGENVALUE else None
+
+
 def is_regular(scatter: Floats) -> bool:
     return whitener(scatter) is not None
 
@@ -52,12 +64,20 @@ def repaired(scatter: Floats, least_variances: Floats) -> Floats:
     return widened
 
 
+def inverse_factors(matrices: Floats) -> Floats:
+    """`whitener` for a stack of matrices that are known to be regular."""
+    # An upper triangle is inverted without pivoting, so the columns' units do no harm.
+    return np.linalg.inv(np.linalg.cholesky(matrices).mT).mT
+
+
 def _inverse_cholesky(matrix: Floats) -> Floats | None:
     """By halves: NumPy's products are faster than LAPACK's inverse, and let other threads run."""
     size = len(matrix)
     if size <= DIRECT_SIZE:
-        factor, failed = dpotrf(matrix, lower=1)
-        return None if failed else dtrtri(factor, lower=1, overwrite_c=1)[0]
+        try:
+            return inverse_factors(matrix)
+        except np.linalg.LinAlgError:
+            return None
     half = size // 2
     upper = _inverse_cholesky(matrix[:half, :half])
     if upper is None:

@@ -1,29 +1,54 @@
-"""Robust centre and spread of each column."""
+"""Robust centre and spread of each column, with rows that may have weights."""
 
 import numpy as np
 
-from stableqda.core.arrays import Floats
+from stableqda.core.arrays import Bools, Floats, Ints
 
 NORMAL_MAD = 0.6744897501960817
+MOST_COPIES = 20_000
 
 
-def row_medians(values: Floats) -> Floats:
+def row_medians(values: Floats, weights: Floats | None = None) -> Floats:
     """np.median along the last axis, by a sort, which is several times faster."""
+    if weights is not None:
+        return _weighted_medians(values, weights)
     ordered, n = np.sort(values, axis=-1), values.shape[-1]
     return (ordered[..., (n - 1) // 2] + ordered[..., n // 2]) / 2
 
 
-def median_and_spread(values: Floats) -> tuple[Floats, Floats]:
+def median_and_spread(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """Median and MAD of each row of (p, n) values, the MAD scaled to a normal's deviation.
 
     Where over half of the values tie, the MAD is 0. There the median of the other deviations,
     times the root of their share, stands in: a standard deviation that one outlier cannot move.
     """
-    median = row_medians(values)
+    median = row_medians(values, weights)
     deviations = abs(values - median[:, None])
-    spread = row_medians(deviations) / NORMAL_MAD
+    spread = row_medians(deviations, weights) / NORMAL_MAD
     for tied in np.flatnonzero(spread == 0):
-        others = deviations[tied][deviations[tied] > 0]
-        if others.size:
-            spread[tied] = row_medians(others) * np.sqrt(others.size / values.shape[1])
+        apart = deviations[tied] > 0
+        if apart.any():
+            typical = row_medians(deviations[tied][apart], weights_of(apart, weights))
+            spread[tied] = typical * np.sqrt(np.average(apart, weights=weights))
     return median, spread
+
+
+def weights_of(rows: Ints | Bools | slice, weights: Floats | None) -> Floats | None:
+    return None if weights is None else weights[rows]
+
+
+def as_copies(weights: Floats | None) -> Ints | slice:
+    """Rows repeated in proportion to their weights, for methods that only count rows."""
+    if weights is None:
+        return slice(None)
+    ends = weights.cumsum()
+    count = min(round(ends[-1]), max(MOST_COPIES, len(weights)))
+    return ends.searchsorted((np.arange(count) + 0.5) * (ends[-1] / count))
+
+
+def _weighted_medians(values: Floats, weights: Floats) -> Floats:
+    order = np.argsort(values, axis=-1)
+    below = weights[order].cumsum(axis=-1) / weights.sum()
+    # Where exactly half of the weight lies below, the two middle values are averaged.
+    middle = np.stack([(below < 0.5 + slack).sum(axis=-1) for slack in (-1e-12, 1e-12)], axis=-1)
+    return np.take_along_axis(values, np.take_along_axis(order, middle, -1), -1).mean(axis=-1)

@@ -1,13 +1,15 @@
 """McCulloch's (1986) estimate of the tail index from five quantiles."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.interpolate import RectBivariateSpline
 
-from stableqda.core.arrays import Floats
+from stableqda.core.arrays import Bools, Floats, Ints
 
 FEWEST_ROWS = 20  # to have a row beyond each of the 5% and 95% quantiles
 MOST_TIED = 0.2  # of the rows, at any one of the quantiles
+FLOOR = 0.6  # McCulloch's table ends here: heavier tails read the same
 LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
 # McCulloch's Table III: the index by (q95 - q05) / (q75 - q25), down, and by skew, across.
@@ -30,11 +32,10 @@ _INDICES = [
     [0.698, 0.695, 0.692, 0.689, 0.676, 0.656, 0.597],
     [0.593, 0.590, 0.588, 0.586, 0.579, 0.563, 0.513],
 ]
-_TABLE = RectBivariateSpline(_WIDTHS, _SKEWS, np.array(_INDICES), kx=1, ky=1)
 
 
 def tail_index(X: ArrayLike) -> Floats:
-    """The index of each column of one class's rows, from about 0.5 to 2.
+    """The index of each column of one class's rows, up to 2. See `at_floor` for the lowest.
 
     It is NaN, not estimable, with under 20 rows or where ties make a quantile meaningless.
     """
@@ -50,8 +51,16 @@ def tail_index(X: ArrayLike) -> Floats:
     return index
 
 
+def at_floor(index: ArrayLike) -> Bools:
+    """Whether an index is at the end of the table, where all that is known is "0.6 or less"."""
+    return np.asarray(index) <= FLOOR
+
+
 def tail_index_interval(X: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-    """A bootstrap percentile interval for each column, NaN where `tail_index` is."""
+    """A bootstrap percentile interval for each column, NaN where `tail_index` is.
+
+    An interval that reaches the end of the table is open below: it starts at 0.
+    """
     ordered = _ordered_columns(X)
     unknown = np.isnan(tail_index(ordered.T))
     low, high = np.full((2, len(ordered)), np.nan)
@@ -61,7 +70,7 @@ def tail_index_interval(X: ArrayLike, level: float = 0.95) -> tuple[Floats, Floa
         levels = np.random.default_rng(0).dirichlet(gaps, 1000).cumsum(axis=1)[:, :5]
         indices = _from_quantiles(_quantiles(ordered, levels))[~unknown]
         low[~unknown], high[~unknown] = np.quantile(indices, [0.5 - level / 2, 0.5 + level / 2], 1)
-    return low, high
+    return np.where(at_floor(low), 0, low), np.maximum(high, FLOOR)
 
 
 def _ordered_columns(X: ArrayLike) -> Floats:
@@ -87,4 +96,15 @@ def _from_quantiles(quantiles: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         width = np.nan_to_num((q95 - q05) / (q75 - q25))
         skew = np.nan_to_num(abs(q95 + q05 - 2 * q50) / (q95 - q05))
-    return np.minimum(_TABLE.ev(np.clip(width, _WIDTHS[0], _WIDTHS[-1]), skew), 2)
+    (row, down), (column, across) = _cell(width, _WIDTHS), _cell(skew, _SKEWS)
+    table = np.array(_INDICES)
+    upper = (1 - across) * table[row, column] + across * table[row, column + 1]
+    lower = (1 - across) * table[row + 1, column] + across * table[row + 1, column + 1]
+    return np.minimum((1 - down) * upper + down * lower, 2)
+
+
+def _cell(values: Floats, edges: Sequence[float]) -> tuple[Ints, Floats]:
+    """The interval of the table that each value is in, and how far along it."""
+    position = np.interp(values, edges, np.arange(len(edges)))
+    cell = np.minimum(position.astype(int), len(edges) - 2)
+    return cell, position - cell

@@ -6,7 +6,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -14,14 +14,12 @@ from stableqda.core.arrays import Floats, Ints
 from stableqda.core.holdout.folds import Split
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.memo import memo
+from stableqda.core.model import Model, log_probs_together
 from stableqda.core.spec import Spec
 from stableqda.core.stopping import stop_if_unwanted
 from stableqda.core.tuning.calibration import Calibration, CalibrationProblem
 from stableqda.core.tuning.matrix_scaling import matrix_scaled
 from stableqda.errors import InputError
-
-if TYPE_CHECKING:
-    from stableqda.core.training import TrainingSet
 
 ABSENT = -1e300  # the log density of a class that a fold's training rows lack
 
@@ -73,8 +71,21 @@ class FoldModels(Generic[Fitted]):
         return scores
 
 
+class Trainer(Protocol):
+    """Rows to which specs can be fitted, as `TrainingSet` holds them."""
+
+    rows: LabelledRows
+    shares: Floats
+
+    def fit(self, spec: Spec, /) -> Model: ...
+
+    def fit_as_given(self, spec: Spec, /) -> Model: ...
+
+    def subset(self, rows: Ints, shares: Floats, /) -> "Trainer": ...
+
+
 class Fold(NamedTuple):
-    training: "TrainingSet"
+    training: Trainer
     classes: Ints
     held: Floats
 
@@ -82,16 +93,16 @@ class Fold(NamedTuple):
 class HeldOut:
     """The folds of one table. Results list the held-out rows fold after fold, as in `parts`."""
 
-    def __init__(self, table: "TrainingSet", splits: Sequence[Split]) -> None:
+    def __init__(self, table: Trainer, splits: Sequence[Split]) -> None:
         self._shares = table.shares
         self._folds: list[Fold] = []
         rows: list[Ints] = []
-        weights = table.row_weights(table.shares)
+        weights = table.rows.weights_for(table.shares)
         refusal = "Cross-validation needs a class with at least 3 rows. Add rows."
         for train, held in splits:
-            sizes = np.bincount(table.codes[train], weights[train])
+            sizes = np.bincount(table.rows.codes[train], weights[train])
             classes = np.flatnonzero(sizes)
-            held = held[np.isin(table.codes[held], classes)]
+            held = held[np.isin(table.rows.codes[held], classes)]
             if not held.size:
                 continue
             try:
@@ -99,27 +110,25 @@ class HeldOut:
             except InputError as error:
                 refusal = f"No fold can be fitted. {error}"
                 continue
-            self._folds.append(Fold(training, classes, table.X[held]))
+            self._folds.append(Fold(training, classes, table.rows.X[held]))
             rows.append(held)
         if not rows:
             raise InputError(refusal)
         self.rows = np.concatenate(rows)
-        self.codes = table.codes[self.rows]
+        self.codes = table.rows.codes[self.rows]
         self.weights = weights[self.rows]
         ends = np.cumsum([len(held) for held in rows]).tolist()
         self.parts = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
-    def log_densities(self, specs: Sequence[Spec]) -> list[Floats]:
-        """(K, n) for each of specs that agree in `symmetrize`, before priors and calibration."""
+    def log_densities(self, specs: Sequence[Spec], as_given: bool = False) -> list[Floats]:
+        """(K, n) for each spec, before priors and calibration."""
         results = [np.full((len(self._shares), len(self.rows)), ABSENT) for _ in specs]
-        plain = [replace(spec, symmetrize=False, calibrate=False, priors=None) for spec in specs]
-        folds = self._symmetrized() if specs[0].symmetrize else self._folds
-        for (training, classes, held), part in zip(folds, self.parts, strict=True):
-            models = [training.fit(spec) for spec in plain]
-            distinct = {model.ellipsoids: model for model in models}
-            distances = {key: model.distances(held).T for key, model in distinct.items()}
-            for result, model in zip(results, models, strict=True):
-                result[classes, part] = model.log_densities(distances[model.ellipsoids])
+        plain = [replace(spec, calibrate=False, priors=None) for spec in specs]
+        for (training, classes, held), part in zip(self._folds, self.parts, strict=True):
+            stop_if_unwanted()
+            models = [(training.fit_as_given if as_given else training.fit)(spec) for spec in plain]
+            for result, logs in zip(results, log_probs_together(models, held), strict=True):
+                result[classes, part] = logs
         return results
 
     def calibration(self, spec: Spec) -> Calibration:
@@ -127,18 +136,21 @@ class HeldOut:
         base = CalibrationProblem(logs, self.codes, self.weights, self._shares).calibration()
         return self._refined(spec, base, logs, slice(0))
 
-    def scores(self, specs: Sequence[Spec]) -> Iterator[tuple[Spec, Floats]]:
+    def scores(
+        self, specs: Sequence[Spec], as_given: bool = False
+    ) -> Iterator[tuple[Spec, Floats]]:
         """(n, K) scores of each spec that can be fitted in every fold.
 
         Neighbours that differ only in likelihood or calibration share their distances.
+        With `as_given`, each is fitted by `Trainer.fit_as_given`.
         """
         for _, group in groupby(
-            specs, lambda s: (s.symmetrize, s.estimator, s.pooling, s.shrinkage)
+            specs, lambda s: (s.symmetrize, s.estimator, s.pooling, s.shrinkage, s.components)
         ):
             sharing = list(group)
             plain = list(dict.fromkeys(replace(spec, calibrate=False) for spec in sharing))
             try:
-                densities = dict(zip(plain, self.log_densities(plain), strict=True))
+                densities = dict(zip(plain, self.log_densities(plain, as_given), strict=True))
             except InputError:
                 continue
             for spec in sharing:
@@ -173,11 +185,3 @@ class HeldOut:
         return matrix_scaled(
             base, logs[:, rest], self.codes[rest], self.weights[rest], self._shares
         )
-
-    @memo
-    def _symmetrized(self) -> list[Fold]:
-        folds = []
-        for training, classes, held in self._folds:
-            transform, symmetric = training.symmetrized()
-            folds.append(Fold(symmetric, classes, transform(held)))
-        return folds

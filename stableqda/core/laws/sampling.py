@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stableqda.core.arrays import Floats
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.laws.likelihoods import radial_law
+from stableqda.core.laws.stable_density import stable_mixing
 from stableqda.core.spec import ALPHA_RANGE, check_range
 from stableqda.core.validation import as_table, check_finite
 from stableqda.errors import InputError
@@ -27,12 +28,7 @@ class StableDraws:
         return cls(angle, rng.standard_exponential(n), rng.standard_normal((n, p)))
 
     def mixing(self, alpha: float) -> Floats:
-        """A with E exp(-sA) = exp(-s^(alpha/2)), by Kanter's (1975) formula."""
-        if alpha == 2:
-            return np.ones_like(self.angle)
-        a = alpha / 2
-        rest = (np.sin((1 - a) * self.angle) / self.wait) ** ((1 - a) / a)
-        return np.sin(a * self.angle) / np.sin(self.angle) ** (1 / a) * rest
+        return stable_mixing(alpha, self.angle, self.wait)
 
     def points(self, alpha: float, location: ArrayLike, scatter: ArrayLike) -> Floats:
         centre, factor = _checked_parameters(location, scatter)
@@ -67,7 +63,7 @@ def stable_logpdf(X: ArrayLike, alpha: float, location: ArrayLike, scatter: Arra
         raise InputError(f"X has {X.shape[1]} columns but the location has {p}.")
     check_finite(X)
     white = np.linalg.inv(factor) @ (X - centre).T
-    law = Likelihood("exact", float(alpha), p)
+    law = radial_law("exact", float(alpha), p)
     # A distance too large to square is scaled down, and the power law makes up the rest.
     excess = np.maximum(abs(white).max(axis=0) / 1e140, 1)
     white /= excess

@@ -10,13 +10,13 @@ cancels. A spline through these values serves all distances, continued by the po
 """
 
 from functools import lru_cache
+from math import lgamma
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import CubicSpline
-from scipy.special import gammaln, loggamma
 
 from stableqda.core.arrays import Floats
+from stableqda.core.laws.numerics import CubicSpline, log_gamma
 
 SPLINE_TOLERANCE = 2e-6  # before the last halving, which gains a further factor of 16
 HIGHEST_ALPHA = 2 - 1e-7  # nearer to 2, the power-law tail is lost in rounding
@@ -60,7 +60,7 @@ class StableDensity:
 
     def weight(self, D: Floats) -> Floats:
         """-2 d/dD log g."""
-        return -2 * self._log_g(np.minimum(self._position(D), self._end), 1) / (self._core + D)
+        return -2 * self._log_g.slope(np.minimum(self._position(D), self._end)) / (self._core + D)
 
     def _position(self, D: Floats) -> Floats:
         return np.log(D + self._core) - np.log(self._core)
@@ -71,14 +71,26 @@ def stable_density(alpha: float, p: int) -> StableDensity:
     return StableDensity(alpha, p)
 
 
+def stable_mixing(alpha: float, angle: Floats, wait: Floats) -> Floats:
+    """A with E exp(-sA) = exp(-s^(alpha/2)), by Kanter's (1975) formula.
+
+    `angle` is uniform up to pi, and `wait` is standard exponential.
+    """
+    if alpha == 2:
+        return np.ones_like(angle)
+    a = alpha / 2
+    rest = (np.sin((1 - a) * angle) / wait) ** ((1 - a) / a)
+    return np.sin(a * angle) / np.sin(angle) ** (1 / a) * rest
+
+
 def _spline(x: Floats, values: Floats) -> CubicSpline:
     # The core is chosen to make the slope at the peak -1.
-    return CubicSpline(x, values, bc_type=((1, -1.0), "not-a-knot"))
+    return CubicSpline(x, values, first_slope=-1.0)
 
 
 def _log_inverse_moment(order: float, a: float) -> float:
     """log E[A^-order]."""
-    return gammaln(1 + order / a) - gammaln(1 + order)
+    return lgamma(1 + order / a) - lgamma(1 + order)
 
 
 class _MellinInverse:
@@ -106,7 +118,8 @@ class _MellinInverse:
 
     def _log_transform(self, z: NDArray) -> NDArray:
         rest = self._half_p - z
-        return loggamma(z) + (loggamma(1 + rest / self._a) - loggamma(1 + rest))
+        own, above, below = log_gamma(np.array([z, 1 + rest / self._a, 1 + rest]))
+        return own + (above - below)
 
     def _rule(self, line: float, to_pole: float) -> tuple[float, NDArray]:
         """The step, and the integrand's values over its height as a square matrix."""

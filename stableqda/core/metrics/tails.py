@@ -1,60 +1,64 @@
 """Tail recall: how a classifier does on the rows farthest from their own class's centre."""
 
+from collections.abc import Sequence
+from math import ceil
+
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
 
 from stableqda.core.arrays import Bools, Floats, Ints
-from stableqda.core.blocks import serial_blas
-from stableqda.core.estimation.class_rows import ClassRows
-from stableqda.core.estimation.estimates import RobustClass
+from stableqda.core.estimation.class_rows import ROUNDING
+from stableqda.core.estimation.estimators import spatial_median, squared_distances, tyler
+from stableqda.core.estimation.spread import median_and_spread, row_medians
 from stableqda.core.spec import check_range
-from stableqda.core.validation import as_table, check_finite, encode_labels
-from stableqda.errors import InputError
+
+MOST_LINKED_COLUMNS = 500
 
 
-@serial_blas
 def remoteness(X: Floats, codes: Ints) -> Floats:
-    """Each row's robust squared Mahalanobis distance from its own class, whatever the units."""
+    """Each row's robust squared Mahalanobis distance from its own class, whatever the units.
+
+    A gap counts as the class's median. In a very wide table, correlations are left out.
+    """
     distances = np.zeros(len(X))
     for code in np.flatnonzero(np.bincount(codes)):
         index = np.flatnonzero(codes == code)
-        rows = ClassRows(X, index)
-        varying = np.flatnonzero(~rows.constant)
-        if varying.size:
-            robust = RobustClass(rows, varying)
-            distances[index] = robust.distances(robust.tyler(robust.spread))
+        values = _standardized(np.array(X.take(index, axis=0).T, dtype=float, order="C"))
+        if len(values) > MOST_LINKED_COLUMNS:
+            distances[index] = np.einsum("ij,ij->j", values, values)
+        elif len(values):
+            values -= spatial_median(values)[0][:, None]
+            distances[index] = squared_distances(values, tyler(values))
     return distances
+
+
+def _standardized(values: Floats) -> Floats:
+    """The (p, n) values of the columns that vary, less their medians and over their spreads."""
+    for column in np.flatnonzero(np.isnan(values.sum(axis=1))):
+        gaps = np.isnan(values[column])
+        values[column, gaps] = 0 if gaps.all() else row_medians(values[column, ~gaps])
+    median, spread = median_and_spread(values)
+    varies = spread > ROUNDING * abs(median)
+    return (values[varies] - median[varies, None]) / spread[varies, None]
 
 
 def tail_rows(X: Floats, codes: Ints, tail: float = 0.1) -> Bools:
     """The most remote share `tail` of each class, rounded up. No model has a say in it."""
     check_range("tail", tail, 1e-9, 1)
-    distances = remoteness(X, codes)
-    chosen = np.zeros(len(X), dtype=bool)
+    return distance_bands(remoteness(X, codes), codes, (1.0, tail)) == 1
+
+
+def distance_bands(distances: Floats, codes: Ints, shares: Sequence[float]) -> Ints:
+    """Each row's band. Band b starts where `shares[b]` of the class, rounded up, lie beyond."""
+    bands = np.zeros(len(codes), dtype=np.intp)
     for code in np.flatnonzero(np.bincount(codes)):
         index = np.flatnonzero(codes == code)
-        count = int(np.ceil(tail * len(index) * (1 - 1e-12)))
-        chosen[index[np.argsort(distances[index])[-count:]]] = True
-    return chosen
+        outward = index[np.argsort(distances[index])]
+        for band, share in enumerate(shares):
+            bands[outward[-ceil(share * len(index) * (1 - 1e-12)) :]] = band
+    return bands
 
 
 def recall_counts(codes: Ints, predicted: Ints, rows: Bools, n_classes: int) -> tuple[Ints, Ints]:
     """For each class, how many of `rows` are classified correctly, and how many there are."""
     correct = np.bincount(codes[rows & (predicted == codes)], minlength=n_classes)
     return correct, np.bincount(codes[rows], minlength=n_classes)
-
-
-def tail_recall(
-    X: ArrayLike, y_true: ArrayLike, y_pred: ArrayLike, tail: float = 0.1
-) -> pd.DataFrame:
-    """For each class, the `recall` on its tail rows, with the counts `correct` and `total`."""
-    table = as_table(X)
-    check_finite(table, getattr(X, "columns", None))
-    classes, codes = encode_labels(y_true, len(table))
-    if np.shape(y_pred) != codes.shape:
-        raise InputError(f"There are {len(codes)} rows but {np.size(y_pred)} predictions.")
-    index = pd.Index(classes, name="class")
-    predicted = index.get_indexer(pd.Index(np.asarray(y_pred)))
-    correct, total = recall_counts(codes, predicted, tail_rows(table, codes, tail), len(classes))
-    return pd.DataFrame({"recall": correct / total, "correct": correct, "total": total}, index)

@@ -7,6 +7,7 @@ from stableqda.analysis.entries import LOGISTIC
 from stableqda.analysis.intervals import paired_interval
 from stableqda.analysis.measures import METRICS
 from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
@@ -42,7 +43,7 @@ def compare_on(
     baseline = GAUSSIAN if GAUSSIAN in results else STAND_IN
     for needed in {baseline, STANDARD, ROBUST} - set(results):
         raise InputError(f"{needed} cannot be fitted to {name}. {comparison.refusals[needed]}")
-    rule = TrainingSet(data.X, labels, data.features).rule()
+    rule = TrainingSet(LabelledRows.of(data.X, labels, data.features)).rule()
     about = {
         "baseline": baseline,
         "why_stand_in": comparison.refusals.get(GAUSSIAN, ""),

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from stableqda.core.arrays import Floats
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.memo import memo
 from stableqda.core.model import Model
 from stableqda.core.spec import Spec
@@ -22,7 +23,14 @@ class Refits:
 
     def __init__(self, scenario: Scenario) -> None:
         seeds = range(scenario.seed, scenario.seed + SAMPLES * _SEED_STRIDE, _SEED_STRIDE)
-        self._samples = [TrainingSet(*replace(scenario, seed=seed).training()) for seed in seeds]
+        self._samples = [
+            TrainingSet(
+                LabelledRows.of(*replace(scenario, seed=seed).training()),
+                copies_together=False,
+                fall_back=False,
+            )
+            for seed in seeds
+        ]
         self._held_out = scenario.held_out()
 
     def models(self, spec: Spec) -> list[Model]:

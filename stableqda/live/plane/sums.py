@@ -5,7 +5,7 @@ from scipy.integrate import cumulative_trapezoid
 from scipy.special import ndtri
 
 from stableqda.core.arrays import Floats, Ints
-from stableqda.core.laws.likelihoods import Likelihood
+from stableqda.core.laws.likelihoods import radial_law
 
 SUMS = 20_000
 
@@ -25,7 +25,7 @@ def heavy_sums(terms: int, alpha: float, seed: int) -> Floats:
 
 def density(alpha: float, x: Floats) -> Floats:
     """Of the symmetric stable law on the line that is the standard normal at alpha = 2."""
-    return np.exp(Likelihood("exact", alpha, 1).log_g(x**2))
+    return np.exp(radial_law("exact", alpha, 1).log_g(x**2))
 
 
 def share_beyond(alpha: float, limit: float) -> float:
@@ -60,4 +60,4 @@ def largest_share(values: Floats) -> float:
 
 
 def _quartile(alpha: float) -> float:
-    return float(np.sqrt(Likelihood("exact", alpha, 1).mass_distance(0.5)))
+    return float(np.sqrt(radial_law("exact", alpha, 1).mass_distance(0.5)))

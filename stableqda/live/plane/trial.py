@@ -111,7 +111,7 @@ class GeneratedTrial(Trial):
 
 
 def _ts(rows: LabelledRows) -> TrainingSet:
-    return TrainingSet(rows.X, rows.labels, rows.columns)
+    return TrainingSet(rows, copies_together=False, fall_back=False)
 
 
 class _Fold(NamedTuple):

@@ -5,8 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-from stableqda.core.blocks import serial_blas
 from stableqda.errors import InputError
+from stableqda.threads import serial_blas
 
 Steps = Callable[[], Iterator[tuple[float, str]]]
 

@@ -1,0 +1,237 @@
+"""What all the scikit-learn classifiers share: taking in rows, and answering from a model."""
+
+import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d, validate_data
+
+from stableqda.classifiers.frames import (
+    Categories,
+    as_frame,
+    decoded,
+    encoded,
+    find_categories,
+    level_names,
+)
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.labelled import LabelledRows
+from stableqda.core.model import Model
+from stableqda.core.posteriors import log_odds, log_posterior, log_sum, posterior
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
+from stableqda.errors import InputError
+from stableqda.threads import serial_blas
+
+SMALL_TABLE = 2000  # values; BLAS starts no threads for so few, so there are none to hold back
+
+RandomState = int | np.random.Generator | np.random.RandomState | None
+
+
+class Discriminant(ClassifierMixin, BaseEstimator):
+    """A classifier that gives each row to the class with the highest prior times density.
+
+    X is an array or a DataFrame. It may have gaps, and text, boolean or categorical columns.
+
+    Attributes
+    ----------
+    classes_, priors_ : (K,)
+    categories_ : dict
+        For the position of each categorical column, its categories.
+    components_ : (K,)
+        How many components each class got. The next four have an entry for each, class by class.
+    weights_ : each component's share of its class.
+    locations_, scatters_, slants_ : in the data's units, or in those of its transform.
+    estimator_, scatter_, alpha_ : what was used, so what "auto", "rule" or "fit" chose.
+    iterations_ : the most that any class took; 0 for closed forms.
+    fallbacks_ : sentences that say where the fit could not do as it was asked.
+    ignored_features_ : the positions of constant and redundant columns.
+    """
+
+    _fixed: dict[str, Any] = {}
+    model_: Model
+    categories_: Categories
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """A row of weight 2 counts as two. Rows of one group stay together in any inner folds."""
+        return self._fit(X, y, sample_weight, groups)
+
+    def predict(self, X: ArrayLike) -> NDArray:
+        table = self._checked(X)
+        with threads_for(table):
+            return self.classes_[self.model_.predict(table)]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return self._scores(X, posterior)
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        return self._scores(X, log_posterior)
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """With two classes, the (n,) log-odds of the second; else the (n, K) log posteriors."""
+        logs = self.predict_log_proba(X)
+        return log_odds(logs, 1) if logs.shape[1] == 2 else logs
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """(n,) log densities of the rows under all classes together."""
+        table = self._checked(X)
+        with threads_for(table):
+            return log_sum(self.model_.log_prob(table) + np.log(self.priors_)[:, None])
+
+    def typicality(self, X: ArrayLike) -> Floats:
+        """(n,) from 0 to 1. Under 0.001, a row is unlike every class, whatever its posterior.
+
+        It is the chance that the class which suits the row best gives one that is farther out.
+        """
+        table = self._checked(X)
+        with threads_for(table):
+            return self.model_.typicality(table)
+
+    def sample(
+        self, n_samples: int = 1, random_state: RandomState = None
+    ) -> tuple[Floats | pd.DataFrame, NDArray]:
+        """New rows and their labels. The rows are a DataFrame if the training rows were."""
+        self._check_fitted()
+        if not isinstance(n_samples, Integral) or n_samples < 1:
+            raise InputError(f"n_samples must be a whole number from 1, not {n_samples!r}.")
+        X, codes = self.model_.sample(n_samples, np.random.default_rng(random_state))
+        names = getattr(self, "feature_names_in_", None)
+        plain = names is None and not self.categories_
+        return X if plain else decoded(X, self.categories_, names), self.classes_[codes]
+
+    @property
+    def priors_(self) -> Floats:
+        return self.model_.priors
+
+    @property
+    def components_(self) -> Ints:
+        return np.bincount(self.model_.owners)
+
+    @property
+    def weights_(self) -> Floats:
+        return self.model_.weights
+
+    @property
+    def locations_(self) -> Floats:
+        return self.model_.locations
+
+    @property
+    def scatters_(self) -> Floats:
+        return self.model_.scatters
+
+    @property
+    def slants_(self) -> Floats:
+        return self.model_.slants
+
+    @property
+    def estimator_(self) -> str:
+        return self.model_.spec.estimator
+
+    @property
+    def scatter_(self) -> str:
+        return self.model_.spec.scatter
+
+    @property
+    def alpha_(self) -> float | Floats:
+        alphas = self.model_.alphas[self.components_.cumsum() - 1]
+        return alphas if self.model_.spec.alpha == "per-class" else float(alphas[0])
+
+    @property
+    def iterations_(self) -> int:
+        return self.model_.iterations
+
+    @property
+    def fallbacks_(self) -> tuple[str, ...]:
+        return self.model_.fallbacks
+
+    @property
+    def ignored_features_(self) -> Ints:
+        return self.model_.ignored_columns
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "model_" in vars(self)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, groups: ArrayLike | None
+    ) -> Self:
+        self.__dict__.pop("model_", None)
+        table = self._checked(X, fitting=True)
+        names, levels = getattr(self, "feature_names_in_", None), level_names(self.categories_)
+        rows = LabelledRows.of(table, _checked_labels(y), names, levels, groups, sample_weight)
+        with threads_for(table):
+            training = TrainingSet(rows, getattr(self, "standardize", True))
+            self.model_ = self._fit_model(training)
+        self.classes_ = training.rows.classes
+        if self.model_.fallbacks:
+            warnings.warn(" ".join(self.model_.fallbacks), ConvergenceWarning, stacklevel=3)
+        return self
+
+    def _fit_model(self, training: TrainingSet) -> Model:
+        settings = {k: v for k, v in vars(self).items() if k in Spec.__dataclass_fields__}
+        return training.fit(Spec(**settings, **self._fixed))
+
+    def _scores(self, X: ArrayLike, then: Callable[[Floats], Floats]) -> Floats:
+        table = self._checked(X)
+        with threads_for(table):
+            return self.model_.scores(table, then)
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
+    def _checked(self, X: ArrayLike, fitting: bool = False) -> Floats:
+        """X as the core takes it. The core finds infinities as it reads, and names the column."""
+        if fitting:
+            self.categories_ = {}
+        else:
+            self._check_fitted()
+        # scikit-learn's checks cost as much as a small fit, and a float array leaves them nothing.
+        plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype.kind == "f" and X.size > 0
+        if plain and not hasattr(self, "feature_names_in_") and not self.categories_:
+            table = np.asarray(X)
+            if fitting:
+                self.n_features_in_ = table.shape[1]
+            if table.shape[1] == self.n_features_in_:
+                return table
+        frame = as_frame(X, bool(self.categories_))
+        if frame is None or frame.empty:
+            return validate_data(self, X, reset=fitting, ensure_all_finite=False)
+        validate_data(self, frame, reset=fitting, skip_check_array=True)
+        if fitting:
+            self.categories_ = find_categories(frame)
+        return encoded(frame, self.categories_)
+
+
+def threads_for(table: Floats) -> AbstractContextManager:
+    return serial_blas if table.size > SMALL_TABLE else nullcontext()
+
+
+def _checked_labels(y: ArrayLike) -> NDArray:
+    if y is None:
+        raise InputError("fit requires y to be passed, but the target y is None.")
+    labels = np.asarray(y)
+    if labels.ndim != 1:
+        labels = column_or_1d(labels, warn=True)
+    if labels.dtype.kind in "fc" and not np.isnan(labels).any():
+        check_classification_targets(labels)
+    return labels

@@ -1,0 +1,1 @@
+"""From labelled rows to class densities: one file for each kind."""

@@ -1,0 +1,59 @@
+"""How many components one class gets, where they start, and whether they are skewed."""
+
+import numpy as np
+
+from stableqda.core.fitting.clusters import cluster_features, memberships, partitions
+from stableqda.core.fitting.em import ClassData, Components, iterated, started
+from stableqda.core.laws.likelihoods import Likelihood
+
+STARTS = 4
+TRIAL_STEPS = 6
+MOST_STEPS = 60
+FEWEST_ROWS = 10  # for each component
+AUTO_COUNTS = (1, 2, 3, 4, 6, 8, 12)
+AUTO_PATIENCE = 2
+
+
+def affordable(n_components: int, n_rows: int, p: int) -> int:
+    """A class with too few rows gets fewer components."""
+    return max(1, min(n_components, n_rows // max(FEWEST_ROWS, p + 1)))
+
+
+def find_components(data: ClassData, wanted: int | str, skew: bool, law: Likelihood) -> Components:
+    """With "auto", as many as have the least BIC."""
+    p, n = data.values.shape
+    if not isinstance(wanted, str):
+        return _fitted(data, affordable(wanted, n, p), skew, law)
+    fits: list[Components] = []
+    criteria: list[float] = []
+    for count in sorted({affordable(count, n, p) for count in AUTO_COUNTS}):
+        fits.append(_fitted(data, count, skew, law))
+        penalty = _parameters(data, fits[-1]) * np.log(data.counts.sum()) / 2
+        criteria.append(penalty - fits[-1].log_likelihood)
+        if len(fits) - 1 - np.argmin(criteria) >= AUTO_PATIENCE:
+            break
+    return fits[np.argmin(criteria)]
+
+
+def _fitted(data: ClassData, count: int, skew: bool, law: Likelihood) -> Components:
+    if count == 1:
+        fit = started(data, np.ones((1, len(data.counts))), law)
+    else:
+        features = cluster_features(data.values, data.categories, data.counts)
+        guesses = partitions(features, data.counts, count, STARTS)
+        starts = (started(data, memberships(guess), law) for guess in guesses)
+        trials = (iterated(data, start, TRIAL_STEPS) for start in starts)
+        fit = max(trials, key=lambda trial: trial.log_likelihood)
+    fit = iterated(data, fit, MOST_STEPS)
+    if not skew or len(data.counts) < FEWEST_ROWS:
+        return fit
+    skewed = iterated(data, fit, MOST_STEPS, skew=True)
+    # Akaike's test: chance alone gives a slant some gain.
+    return skewed if skewed.log_likelihood - fit.log_likelihood > fit.locations.size + 1 else fit
+
+
+def _parameters(data: ClassData, fit: Components) -> float:
+    p = len(data.values)
+    each = 1 + p + (1 - data.pooling) * p * (p + 1) / 2 + (0 if fit.slants is None else p)
+    each += sum(len(shares[shares > 0][1:]) for shares in data.shares)
+    return each * len(fit.weights)

@@ -1,0 +1,138 @@
+"""Class densities that are mixtures, or skewed, or both."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.densities.categorical import Categorical
+from stableqda.core.densities.density import Density
+from stableqda.core.densities.elliptical import Elliptical
+from stableqda.core.densities.skewed import Skewed
+from stableqda.core.estimation.fit_alpha import fit_alpha
+from stableqda.core.estimation.scatter import regularize
+from stableqda.core.fitting.categories import category_positions
+from stableqda.core.fitting.clusters import cluster_features, memberships, partitions
+from stableqda.core.fitting.components import affordable, find_components
+from stableqda.core.fitting.em import ClassData, Components, iterated, under_law
+from stableqda.core.fitting.full import FullFitter
+from stableqda.core.labelled import LabelledRows
+from stableqda.core.laws.likelihoods import Gaussian, Student, radial_law
+from stableqda.core.spec import Spec
+
+MOST_ROWS = 5000  # of a class
+LAST_STEPS = 20
+LEAST_VARIANCE = 1e-4  # of a component, as a share of the column's
+TIED_VARIANCE = 0.03  # the same where all values are tied, so that none collapses onto a tie
+FARTHEST = 1e6  # in spreads
+
+
+class ComponentFit(NamedTuple):
+    """All classes' components: their numeric and categorical parts, classes and weights."""
+
+    numbers: Density | None
+    categories: Categorical | None
+    owners: Ints
+    weights: Floats
+    iterations: int = 0
+
+
+def fit_components(
+    rows: LabelledRows,
+    shares: Floats,
+    fitter: FullFitter | None,
+    categories: Categorical | None,
+    spec: Spec,
+) -> ComponentFit:
+    """By EM. `fitter` has the numeric columns, and `categories` the classes' own shares."""
+    p = 0 if fitter is None else fitter.estimates.p
+    heavy = p > 0 and not (
+        spec.likelihood == "gaussian" or (spec.likelihood, spec.alpha) == ("exact", 2)
+    )
+    # The search fits its own tail, so that no component is spent on making up for a wrong one.
+    search_law = Student(4.5, p) if heavy else Gaussian(2.0, p)
+    classes = list(_class_data(rows, fitter, categories, spec.pooling))
+    skew = spec.skew and p > 0
+    fits = [find_components(data, spec.components, skew, search_law) for data in classes]
+    laws = [radial_law(spec.likelihood, alpha, p) for alpha in _alphas(fits, spec, p)] if p else []
+    if heavy:
+        fits = [
+            iterated(data, under_law(fit, law), LAST_STEPS, fit.slants is not None)
+            for data, fit, law in zip(classes, fits, laws, strict=True)
+        ]
+    owners = np.repeat(np.arange(len(fits)), [len(fit.weights) for fit in fits])
+    weights = np.concatenate([fit.weights for fit in fits])
+    numbers: Density | None = None
+    if fitter is not None:
+        centres, units = _centres_and_units(fitter)
+        locations = centres[owners] + units * np.concatenate([fit.locations for fit in fits])
+        scatters = np.concatenate([fit.scatters for fit in fits]) * units * units[:, None]
+        scatters = regularize(
+            scatters,
+            shares[owners] * weights,
+            spec.pooling,
+            spec.shrinkage,
+            fitter.estimates.robust_units(),
+        )
+        numbers = Elliptical(fitter.ellipsoids(locations, scatters), tuple(laws[k] for k in owners))
+        if any(fit.slants is not None for fit in fits):
+            slants = [0 * fit.locations if fit.slants is None else fit.slants for fit in fits]
+            numbers = Skewed(numbers, np.concatenate(slants) / units)
+    if categories is not None:
+        by_column = zip(*(fit.shares for fit in fits), strict=True)
+        categories = Categorical(tuple(np.concatenate(tables) for tables in by_column))
+    return ComponentFit(numbers, categories, owners, weights, max(fit.iterations for fit in fits))
+
+
+def as_subclasses(rows: LabelledRows, wanted: int) -> tuple[LabelledRows, Ints]:
+    """Complete numeric rows with their k-means clusters as classes, and whose each one is."""
+    codes = np.empty(len(rows), dtype=np.intp)
+    owners: list[int] = []
+    for k, index in enumerate(rows.class_rows()):
+        counts = np.ones(len(index)) if rows.weights is None else rows.weights[index]
+        features = cluster_features(rows.X[index].T, [], counts)
+        (clusters,) = partitions(features, counts, affordable(wanted, len(index), 0), 1)
+        members = memberships(clusters)
+        codes[index] = len(owners) + members.argmax(axis=0)
+        owners += [k] * len(members)
+    return replace(rows, codes=codes, classes=rows.classes[owners]), np.array(owners)
+
+
+def _centres_and_units(fitter: FullFitter) -> tuple[Floats, Floats]:
+    centres = np.array([robust.median for robust in fitter.estimates.robust_classes()])
+    return centres, fitter.estimates.spread()
+
+
+def _class_data(
+    rows: LabelledRows, fitter: FullFitter | None, categories: Categorical | None, pooling: float
+) -> Iterator[ClassData]:
+    rng, positions = np.random.default_rng(0), category_positions(rows)
+    for k, index in enumerate(rows.class_rows()):
+        if len(index) > MOST_ROWS:
+            index = np.sort(rng.choice(index, MOST_ROWS, replace=False))
+        values = np.empty((0, len(index)))
+        if fitter is not None:
+            centres, units = _centres_and_units(fitter)
+            scaled = (fitter.columns.vectors(fitter.rows.X[index]) - centres[k]) / units
+            values = np.ascontiguousarray(np.clip(scaled, -FARTHEST, FARTHEST).T)
+        tied = (np.diff(np.sort(values, axis=1)) == 0).sum(axis=1) / len(index)
+        yield ClassData(
+            values,
+            np.ones(len(index)) if rows.weights is None else rows.weights[index],
+            LEAST_VARIANCE + TIED_VARIANCE * tied**4,
+            [each[index] for each in positions],
+            [] if categories is None else [table[k] for table in categories.shares],
+            pooling,
+        )
+
+
+def _alphas(fits: list[Components], spec: Spec, p: int) -> list[float]:
+    if spec.likelihood == "gaussian":
+        return [2.0] * len(fits)
+    if not isinstance(spec.alpha, str):
+        return [float(spec.alpha)] * len(fits)
+    if spec.alpha == "per-class":
+        return [fit_alpha([fit.nearest_distances()], p) for fit in fits]
+    return [fit_alpha([fit.nearest_distances() for fit in fits], p)] * len(fits)

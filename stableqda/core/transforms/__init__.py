@@ -1,0 +1,1 @@
+"""Changes of the columns that come before a density."""

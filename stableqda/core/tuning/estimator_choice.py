@@ -1,0 +1,47 @@
+"""Choose among estimators by their loss on the training rows."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol
+
+from stableqda.core.arrays import Floats
+from stableqda.core.holdout.held_out import HeldOut, Trainer
+from stableqda.core.model import class_priors
+from stableqda.core.spec import Spec
+from stableqda.core.tuning.criteria import loss
+from stableqda.errors import InputError
+
+AUTO_CHOICES = ("sample", "standard", "robust-scaled", "mle", "robust")
+AUTO_ROWS = 6000
+AMPLE_ROWS_PER_FEATURE = 10
+
+
+class Judge(Trainer, Protocol):
+    """The rows that decide, as `TrainingSet` holds them."""
+
+    def held_out(self) -> HeldOut: ...
+
+
+def best_estimator(judge: Judge, spec: Spec, choices: tuple[str, ...], p: int) -> str:
+    """The one of least loss, cross-validated if the rows are few for their p columns."""
+    candidates = [replace(spec, estimator=estimator) for estimator in choices]
+    codes, weights = judge.rows.codes, judge.rows.weights_for(class_priors(spec, judge.shares))
+    if judge.rows.counts.min() >= AMPLE_ROWS_PER_FEATURE * p:
+        scored = _own_scores(judge, candidates)
+    else:
+        try:
+            held_out = judge.held_out()
+        except InputError:
+            return "standard"
+        codes, weights = held_out.codes, weights[held_out.rows]
+        scored = held_out.scores(candidates, as_given=True)
+    losses = {each.estimator: loss(scores, codes, weights) for each, scores in scored}
+    return min(losses, key=losses.__getitem__, default="standard")
+
+
+def _own_scores(judge: Judge, specs: list[Spec]) -> Iterator[tuple[Spec, Floats]]:
+    """Scores of the training rows themselves, under each spec that can be fitted."""
+    for spec in specs:
+        with suppress(InputError):
+            yield spec, judge.fit_as_given(spec).scores(judge.rows.X)
