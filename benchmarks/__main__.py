@@ -5,7 +5,7 @@ import sys
 
 NAMES = (
     "classifiers", "estimators", "accuracy", "live_view", "pages", "lessons",
-    "reading", "your_data", "classroom", "site", "memory",
+    "reading", "your_data", "classroom", "crowd", "site", "memory",
 )  # fmt: skip
 
 

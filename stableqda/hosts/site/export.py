@@ -20,7 +20,7 @@ _PAGES = {name: f"{folder}index.html" for name, folder in FOLDERS.items()}
 _SERVICE_WORKER = "offline.js"
 _NOT_IN_THE_APP = ("your_data/", "site/offline.js", "site/precompile.mjs", "hosts/notebook.js")
 _FIRST_SCRIPTS = ("live/", "hosts/tab.js", "hosts/requests.js", "site/engine.js")
-_FIRST_ASPECT = 1.6  # of a panel on a laptop
+_FIRST_ASPECT = 1.15  # of a panel on a laptop
 
 
 def export_site(

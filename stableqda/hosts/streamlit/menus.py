@@ -15,14 +15,13 @@ _STYLE = """<style>
 div:has(> .st-key-chrome) { position: absolute; }
 @media (max-width: 960px) {
   .st-key-chrome { gap: 0.25rem; right: 2.75rem; }
-  .st-key-chrome button { padding-inline: 0.4rem; }
-  .st-key-chrome button [aria-hidden], .st-key-chrome > :has(.st-key-own-menu) { display: none; }
+  .st-key-chrome button { padding-inline: 0.5rem; }
 }
 </style>"""
 
 
 def menu_bar() -> DeltaGenerator:
-    """Once a page."""
+    """The place for a page's menus. A page has only one."""
     st.html(_STYLE)
     return st.container(key="chrome", horizontal=True)
 

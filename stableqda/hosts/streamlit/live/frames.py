@@ -68,7 +68,7 @@ async def _answer_all(socket: WebSocket, messages: asyncio.Queue[dict[str, Any]]
 
 
 async def _answer(socket: WebSocket, message: Mapping[str, Any]) -> None:
-    work = asyncio.create_task(_reply(message))
+    work = asyncio.create_task(reply_in_turn(message))
     try:
         while not (await asyncio.wait([work], timeout=HEARTBEAT_SECONDS))[0]:
             await socket.send_text("{}")  # or the browser would take the line for dead
@@ -77,7 +77,7 @@ async def _answer(socket: WebSocket, message: Mapping[str, Any]) -> None:
         work.cancel()
 
 
-async def _reply(message: Mapping[str, Any]) -> str:
+async def reply_in_turn(message: Mapping[str, Any]) -> str:
     async with _slow_lane if LessonState.is_slow(message["request"]) else nullcontext():
         return await run_in_threadpool(_computed, message)
 
