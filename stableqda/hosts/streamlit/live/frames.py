@@ -15,10 +15,10 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from stableqda.core.blocks import serial_blas
 from stableqda.hosts.replies import reply
 from stableqda.lessons.state import LessonState
 from stableqda.live.state import LiveState
+from stableqda.threads import serial_blas
 
 LONGEST_MESSAGE = 3_000_000
 HEARTBEAT_SECONDS = 5.0
