@@ -7,7 +7,9 @@ from typing import NamedTuple
 from stableqda.evidence import CLAIMS, Settings
 from stableqda.evidence.experiment import Claim
 
-VERSION = "1"
+VERSION = "2"
+# What a link of each version means by the settings that it could not name.
+_IMPLIED: dict[str, dict[str, str]] = {"1": {"scoring": "shuffled"}, VERSION: {}}
 
 
 class Link(NamedTuple):
@@ -27,12 +29,13 @@ def write_link(claim: Claim, settings: Settings | None = None) -> dict[str, str]
 def read_link(query: Mapping[str, str]) -> Link:
     if "claim" not in query:
         return Link(None, Settings(), [])
-    if query.get("v", VERSION) != VERSION:
+    version = query.get("v", "1")
+    if version not in _IMPLIED:
         return Link(None, Settings(), ["This link is from another version of the dashboard."])
     if query["claim"] not in CLAIMS:
         return Link(None, Settings(), ["This link names no claim that is on this page."])
     claim, problems = CLAIMS[query["claim"]], []
-    settings = claim.defaults
+    settings, query = claim.defaults, {**_IMPLIED[version], **query}
     for name in (name for name in claim.adjustable if name in query):
         default = getattr(claim.defaults, name)
         try:

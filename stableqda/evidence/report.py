@@ -13,6 +13,5 @@ def markdown_table(cells: pd.DataFrame) -> str:
 
 def verdict_report(title: str, verdict: Verdict) -> str:
     checks = pd.DataFrame(verdict.checks).set_axis(["Test", "Found", "Outcome"], axis=1)
-    return (
-        f"### {title}: {verdict.outcome.lower()}\n\n{markdown_table(checks)}\n\n{verdict.remark}\n"
-    )
+    heading = f"### {title}: {verdict.outcome.lower()}"
+    return f"{heading}\n\n{verdict.summary}\n\n{markdown_table(checks)}\n\n{verdict.remark}\n"

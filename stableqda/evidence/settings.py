@@ -23,6 +23,7 @@ class Settings:
     seeds: int = 15
     first_seed: int = 0
     sets: str = "fields"
+    scoring: str = "own"
 
     def __post_init__(self) -> None:
         for name, limits in RANGES.items():
@@ -57,4 +58,8 @@ RANGES = {
     "seeds": Range(3, 30, 1),
     "first_seed": Range(0, 300, 1),
 }
-OPTIONS = {"outliers": ("scattered", "clumped", "mislabelled"), "sets": ("fields", "all")}
+OPTIONS = {
+    "outliers": ("scattered", "clumped", "mislabelled"),
+    "sets": ("fields", "all"),
+    "scoring": ("own", "shuffled"),  # each set's own groups and measure, or rows and their error
+}

@@ -33,6 +33,21 @@ def with_interval(values: pd.Series, unit: str = " points", digits: int = 1) -> 
     return f"{value}{unit} (95% interval {low} to {high})"
 
 
+def above_or_below(gap: float, unit: str = " points") -> str:
+    """Such as "1.2 points above", so that no sentence says "above by -1.2"."""
+    return f"{abs(gap):.1f}{unit} {'below' if round(gap, 1) < 0 else 'above'}"
+
+
+def gap_with_interval(gaps: pd.Series, unit: str = " points") -> str:
+    """The mean gap in the words of `above_or_below`, with its interval in the same direction."""
+    sign = -1 if round(gaps.mean(), 1) < 0 else 1
+    return with_interval(sign * gaps, f"{unit} {'below' if sign < 0 else 'above'}")
+
+
+def gains_or_loses(gain: float) -> str:
+    return f"{'loses' if round(gain, 1) < 0 else 'gains'} {abs(gain):.1f} points"
+
+
 def _margin(deviation: float | pd.Series, count: int | pd.Series) -> float | pd.Series:
     freedom = np.where(count >= FEWEST_SEEDS, count - 1, np.nan)
     return stdtrit(freedom, (1 + LEVEL) / 2) * deviation / np.sqrt(count)

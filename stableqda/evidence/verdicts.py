@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stableqda.analysis.intervals import Difference
 
 HOLDS, IN_PART, NOT_REPRODUCED = "Holds", "Holds in part", "Not reproduced"
+UNTESTED = "Not tested"
 TIE = 0.5  # points of error within which two methods count as equal
 NEARLY_ALL = 0.9
 NEAR_ENOUGH = 0.75  # of a quoted effect, which came from a generator that we do not have
@@ -27,6 +28,13 @@ class Check(NamedTuple):
     outcome: str
 
 
+class Glance(NamedTuple):
+    """The two to four figures that a verdict rests on, for a small chart."""
+
+    measure: str
+    values: dict[str, float]
+
+
 @dataclass(frozen=True)
 class Verdict:
     """`summary` is the main finding in a line, and `remark` what else the results show."""
@@ -34,6 +42,7 @@ class Verdict:
     checks: tuple[Check, ...]
     summary: str
     remark: str
+    glance: Glance | None = None
 
     @property
     def outcome(self) -> str:

@@ -11,9 +11,10 @@ PATIENCE = 60_000
 def test_a_claim_opens_changes_and_downloads_what_python_computes(server, page):
     claim = CLAIMS["calibration"]
     page.goto(f"{server}/evidence")
+    expect(page.locator(".js-plotly-plot")).to_have_count(len(CLAIMS), timeout=PATIENCE)
     page.get_by_role("link", name=claim.title).click()
     page.get_by_text("Verdict:", exact=True).wait_for()
-    page.locator(".js-plotly-plot").wait_for()
+    page.locator(".st-key-evidence-chart .js-plotly-plot").wait_for()
 
     page.get_by_role("slider", name="Tail index of the data").press("ArrowRight")
     page.get_by_text("Verdict at your settings:").wait_for()

@@ -19,7 +19,7 @@ from stableqda.evidence.claims import calibration, consistency, real_data
 from stableqda.evidence.generator import held_out_sample, training_sample
 from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, STANDARD
 from stableqda.evidence.settings import OPTIONS, RANGES
-from stableqda.evidence.verdicts import HOLDS, NOT_REPRODUCED
+from stableqda.evidence.verdicts import UNTESTED
 from stableqda.tables import Table
 from stableqda.tables.dataset import prepare
 
@@ -59,10 +59,10 @@ def test_corners_of_the_controls_give_finite_results(seed):
     assert all(0 <= row["error"] <= 100 for row in rows)
 
 
-def test_no_contamination_is_no_loss():
+def test_with_no_contamination_nothing_is_tested():
     claim = CLAIMS["contamination"]
     results = claim.run(replace(claim.defaults, contamination=0.0, seeds=3, features=2))
-    assert [check.outcome for check in claim.judge(results).checks] == [NOT_REPRODUCED, HOLDS]
+    assert claim.judge(results).outcome == UNTESTED
 
 
 def test_the_command_prints_a_verdict(capsys):

@@ -9,7 +9,8 @@ from stableqda.evidence import CLAIMS, Settings
 from stableqda.evidence.claims import winners
 from stableqda.evidence.experiment import seed_rounds, tidy
 from stableqda.evidence.links import read_link, write_link
-from stableqda.hosts.streamlit.evidence import worker
+from stableqda.hosts.jobs import Visitor
+from stableqda.hosts.streamlit.evidence.run import Run, shared_run
 
 # Links that people have kept. Never edit these.
 VERSION_1_KEYS = [
@@ -41,9 +42,16 @@ VERSION_1 = {
 def test_a_version_1_link_opens_whole():
     claim, settings, problems = read_link(VERSION_1)
     assert settings == Settings(1.25, 4.0, 3, 150, 1.5, 0.6, 0.35, 25.0, "clumped", 4, 7)
-    assert (write_link(claim, settings), problems) == (VERSION_1, [])
+    assert (write_link(claim, settings), problems) == (VERSION_1 | {"v": "2"}, [])
     assert read_link({"v": "1", "claim": "real-data", "sets": "all"}).settings.sets == "all"
     assert all(read_link({"v": "1", "claim": key}).claim.key == key for key in VERSION_1_KEYS)
+
+
+def test_a_version_2_link_opens_whole():
+    link = {"v": "2", "claim": "real-data", "sets": "all", "scoring": "own", "first_seed": "3"}
+    claim, settings, _ = read_link(link)
+    assert settings == Settings(first_seed=3, sets="all", scoring="own")
+    assert write_link(claim, settings) == link
 
 
 @pytest.mark.parametrize("bad", ["", "nan", "1e9", "-3", "2.5", "many", "9" * 5000])
@@ -53,20 +61,14 @@ def test_a_bad_value_is_named_and_loses_no_other(bad):
     assert settings == replace(read_link(VERSION_1).settings, rows=500)
 
 
-@pytest.mark.parametrize("query", [{"claim": "other"}, {"v": "2", "claim": "winners"}])
+@pytest.mark.parametrize("query", [{"claim": "other"}, {"v": "3", "claim": "winners"}])
 def test_an_unknown_link_opens_the_overview_and_says_so(query):
     claim, _, problems = read_link(query)
     assert claim is None
     assert len(problems) == 1
 
 
-def finished(claim, settings):
-    run = worker.Run(claim, settings)
-    list(run.ticks())
-    return run
-
-
-def test_visitors_share_trials_and_only_the_stated_settings_reach_the_overview():
+def test_visitors_share_a_run():
     calls = []
 
     def trial(settings, seed):
@@ -79,15 +81,14 @@ def test_visitors_share_trials_and_only_the_stated_settings_reach_the_overview()
         rounds=lambda settings: seed_rounds(trial, settings),
         judge=len,
     )
-    assert finished(claim, Settings(seeds=3)).verdict() == 3
-    finished(claim, Settings(seeds=3))
-    assert (calls, worker.found(claim)) == ([0, 1, 2], None)
-    finished(claim, claim.defaults)
-    assert worker.found(claim) == 15
+    for _ in range(2):
+        run = shared_run(claim, Settings(seeds=3))
+        list(run.ticks(Visitor()))
+        assert (calls, run.verdict()) == ([0, 1, 2], 3)
 
 
 def test_a_provisional_verdict_uses_whole_seeds_and_needs_three():
-    run = worker.Run(replace(CLAIMS["consistency"], judge=len), Settings())
+    run = Run(replace(CLAIMS["consistency"], judge=len), Settings())
     run.outcomes = [[{"error": 1}]] * 14
     assert run.verdict() is None
     run.outcomes = [[{"error": 1}]] * 18

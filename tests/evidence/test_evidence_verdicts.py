@@ -141,3 +141,20 @@ def test_real_data(true, outcome):
         for method, each in {STANDARD: gain - 3, ROBUST: gain, LOGISTIC: 0}.items()
     ]
     assert real_data.judge(pd.DataFrame(rows)).outcome == outcome
+
+
+def test_a_shortfall_is_worded_as_one():
+    others = [fixed_alpha.TRUE, fixed_alpha.FITTED, fixed_alpha.PER_CLASS, fixed_alpha.EXACT_FIXED]
+    errors = dict.fromkeys([*others, fixed_alpha.FIXED], 40) | {GAUSSIAN: 20}
+    verdict = fixed_alpha.judge(table(lambda alpha: errors, alpha=[1, 2]))
+    assert verdict.checks[2].finding.startswith("It is 25.5% below (95% interval 24.8 to 26.2)")
+    assert "25.5% below" in verdict.summary
+
+
+def test_the_cells_won_and_tied_add_up():
+    def errors(alpha, log10_ratio):
+        return {ROBUST: 10, GAUSSIAN: 10.2 if alpha == 2 else 30}
+
+    verdict = winners.judge(table(errors, alpha=winners.ALPHAS, log10_ratio=winners.LOG10_RATIOS))
+    assert verdict.glance.values == {"Robust": 48, "Gaussian": 0, "Standard": 0, "Tie": 6}
+    assert "robust wins 48, Gaussian 0 and standard 0, with a tie in 6" in verdict.summary

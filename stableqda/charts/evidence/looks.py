@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 
 from stableqda.evidence import methods
 from stableqda.evidence.claims import calibration, consistency, fixed_alpha, likelihood_first
-from stableqda.evidence.verdicts import HOLDS, IN_PART, NOT_REPRODUCED
+from stableqda.evidence.verdicts import HOLDS, IN_PART, NOT_REPRODUCED, UNTESTED
 from stableqda.live.palette import BAYES_DASH, MODEL_DASHES
 
 GREY, _TEAL, _VIOLET, _RED, _BROWN = "#808891", "#14a3b0", "#8b5cf6", "#e5484d", "#a9824f"
@@ -28,6 +28,7 @@ _OUTCOMES = {
     HOLDS: ("green", "check_circle"),
     IN_PART: ("orange", "contrast"),
     NOT_REPRODUCED: ("red", "cancel"),
+    UNTESTED: ("gray", "remove"),
 }
 HEIGHT = 430
 

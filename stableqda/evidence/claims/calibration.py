@@ -11,7 +11,7 @@ from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, METHODS, RULE, scores_on_sample
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, interval, intervals, with_interval
-from stableqda.evidence.verdicts import Check, Verdict, holds_if
+from stableqda.evidence.verdicts import Check, Glance, Verdict, holds_if
 
 BINS = 10
 SLACK = 2.0  # points of calibration error, beyond what sampling gives the true probabilities
@@ -73,7 +73,9 @@ def judge(results: pd.DataFrame) -> Verdict:
         f"Stable-QDA's probabilities are off by {mean[RULE]:.1f} points, and Gaussian QDA's by "
         f"{mean[GAUSSIAN]:.1f}."
     )
-    return Verdict(checks, summary, remark)
+    shown = {"Gaussian QDA": GAUSSIAN, "Stable-QDA": RULE, "Exact likelihood": EXACT}
+    glance = Glance("points off", {label: mean[name] for label, name in shown.items()})
+    return Verdict(checks, summary, remark, glance)
 
 
 CLAIM = Claim(

@@ -15,8 +15,8 @@ from stableqda.evidence.methods import (
     scores_on_sample,
 )
 from stableqda.evidence.settings import Settings
-from stableqda.evidence.summary import by_method, interval, with_interval
-from stableqda.evidence.verdicts import TIE, Check, Verdict, holds_if
+from stableqda.evidence.summary import above_or_below, by_method, gap_with_interval, interval
+from stableqda.evidence.verdicts import TIE, Check, Glance, Verdict, holds_if
 
 SIZES = (50, 200, 1000, 5000, 25_000)
 TRUE_SURROGATE = "Stable-QDA, true parameters"
@@ -36,24 +36,27 @@ def judge(results: pd.DataFrame) -> Verdict:
         Check(
             f"With {most:,} rows a class, Gaussian QDA is clearly more than {TIE:g} points above "
             "the Bayes rate.",
-            f"It is above by {with_interval(excess[GAUSSIAN])}.",
+            f"It is {gap_with_interval(excess[GAUSSIAN])}.",
             holds_if(interval(excess[GAUSSIAN]).low > TIE),
         ),
         Check(
             f"The best of the poster's Stable-QDAs is within {TIE:g} points of it.",
-            f"{best} is above by {with_interval(excess[best])}.",
+            f"{best} is {gap_with_interval(excess[best])}.",
             holds_if(excess[best].mean() <= TIE),
         ),
     )
+    mean = excess.mean()
     remark = (
-        f"Given the true parameters, the surrogate is {excess[TRUE_SURROGATE].mean():.1f} points "
-        f"above the Bayes rate. The exact likelihood, fitted, is {excess[EXACT].mean():.1f} above."
+        f"Given the true parameters, the surrogate is {above_or_below(mean[TRUE_SURROGATE])} the "
+        f"Bayes rate. The exact likelihood, fitted, is {above_or_below(mean[EXACT])}."
     )
     summary = (
-        f"Gaussian QDA ends {excess[GAUSSIAN].mean():.1f} points above the Bayes rate, and "
-        f"Stable-QDA {excess[best].mean():.1f}."
+        f"Gaussian QDA ends {above_or_below(mean[GAUSSIAN])} the Bayes rate, and Stable-QDA "
+        f"{above_or_below(mean[best])}."
     )
-    return Verdict(checks, summary, remark)
+    shown = {"Gaussian QDA": GAUSSIAN, "Stable-QDA": best, "Exact likelihood": EXACT}
+    glance = Glance("points of excess error", {label: mean[name] for label, name in shown.items()})
+    return Verdict(checks, summary, remark, glance)
 
 
 CLAIM = Claim(

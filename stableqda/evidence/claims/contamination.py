@@ -19,7 +19,7 @@ from stableqda.evidence.methods import (
 )
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.summary import by_method, interval, with_interval
-from stableqda.evidence.verdicts import Check, Verdict, holds_if, size_outcome
+from stableqda.evidence.verdicts import UNTESTED, Check, Glance, Verdict, holds_if, size_outcome
 
 QUOTED_LOSS = 17.4
 BARELY = 2.0  # points
@@ -40,6 +40,9 @@ def judge(results: pd.DataFrame) -> Verdict:
     most = results["contamination"].max()
     clean, spoilt = (by_method(results[results["contamination"] == each]) for each in (0, most))
     loss = spoilt - clean
+    if not loss.any(axis=None):
+        why = "No training row is replaced. Raise the share contaminated."
+        return Verdict((Check("Some training rows are outliers.", why, UNTESTED),), why, "")
     checks = (
         Check(
             f"At {most:g}% contamination, Gaussian QDA loses about {QUOTED_LOSS:g} points or more.",
@@ -64,7 +67,9 @@ def judge(results: pd.DataFrame) -> Verdict:
         f"Gaussian QDA's error changes by {loss[GAUSSIAN].mean():+.1f} points, and Stable-QDA's by "
         f"{loss[RULE].mean():+.1f}."
     )
-    return Verdict(checks, summary, remark)
+    shown = {"Gaussian QDA": GAUSSIAN, "Stable-QDA": RULE, "Exact likelihood": EXACT}
+    glance = Glance("points lost", {label: loss[name].mean() for label, name in shown.items()})
+    return Verdict(checks, summary, remark, glance)
 
 
 CLAIM = Claim(

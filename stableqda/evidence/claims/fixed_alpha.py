@@ -8,8 +8,8 @@ from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, RULE, error_rows, scores_on_sample
 from stableqda.evidence.settings import Settings
-from stableqda.evidence.summary import by_method, interval, intervals, with_interval
-from stableqda.evidence.verdicts import Check, Verdict, check_cases, size_outcome
+from stableqda.evidence.summary import above_or_below, by_method, gap_with_interval, interval, intervals
+from stableqda.evidence.verdicts import Check, Glance, Verdict, check_cases, size_outcome
 
 ALPHAS = (1.0, 1.2, 1.4, 1.6, 1.8, 2.0)
 QUOTED_GAP, QUOTED_GAIN = 0.1, 15.3
@@ -40,6 +40,7 @@ def trial(settings: Settings, seed: int, alpha: float) -> list[dict]:
 def judge(results: pd.DataFrame) -> Verdict:
     errors = by_method(results, "alpha")
     cost = intervals(errors[FIXED] - errors[TRUE])["value"]
+    worst = max(cost.max(), 0)
     helps = [intervals(errors[FIXED] - errors[name])["low"] > 0 for name in (FITTED, PER_CLASS)]
     accuracy = 100 - errors.groupby("seed").mean()
     points = accuracy[FIXED] - accuracy[GAUSSIAN]
@@ -50,7 +51,7 @@ def judge(results: pd.DataFrame) -> Verdict:
             f"A fixed 1.5 costs at most {QUOTED_GAP:g} points against the true index.",
             cost <= QUOTED_GAP,
             "tail indices",
-            f"The largest cost is {cost.max():.2f} points.",
+            f"The largest cost is {worst:.2f} points.",
         ),
         check_cases(
             "Fitting the index, once or per class, brings no clear gain.",
@@ -59,20 +60,22 @@ def judge(results: pd.DataFrame) -> Verdict:
         ),
         Check(
             f"Mean accuracy is above Gaussian QDA's by about {QUOTED_GAIN:g}% or more.",
-            f"It is above by {with_interval(relative, '%')}, or {points.mean():.1f} points.",
+            f"It is {gap_with_interval(relative, '%')}, or {above_or_below(points.mean())}.",
             size_outcome(interval(relative), QUOTED_GAIN),
         ),
     )
     exact_cost = intervals(errors[EXACT_FIXED] - errors[EXACT])["value"]
     remark = (
-        f"Under the exact likelihood, a fixed 1.5 costs up to {exact_cost.max():.2f} points "
+        f"Under the exact likelihood, a fixed 1.5 costs up to {max(exact_cost.max(), 0):.2f} points "
         f"against a fitted index, most at a true index of {exact_cost.idxmax():g}."
     )
     summary = (
-        f"Fixing the index costs up to {cost.max():.2f} points. Accuracy is "
-        f"{relative.mean():+.1f}% against Gaussian QDA."
+        f"Fixing the index costs up to {worst:.2f} points. Accuracy is "
+        f"{above_or_below(relative.mean(), '%')} Gaussian QDA's."
     )
-    return Verdict(checks, summary, remark)
+    shown = {"Gaussian QDA": GAUSSIAN, "Index of 1.5": FIXED, "True index": TRUE}
+    glance = Glance("% error", {label: errors[name].mean() for label, name in shown.items()})
+    return Verdict(checks, summary, remark, glance)
 
 
 CLAIM = Claim(

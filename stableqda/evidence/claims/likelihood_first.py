@@ -17,8 +17,8 @@ from stableqda.evidence.methods import (
     scores_on_sample,
 )
 from stableqda.evidence.settings import Settings
-from stableqda.evidence.summary import by_method, intervals
-from stableqda.evidence.verdicts import Verdict, check_cases
+from stableqda.evidence.summary import by_method, gains_or_loses, intervals
+from stableqda.evidence.verdicts import Glance, Verdict, check_cases
 
 ALPHAS = (1.0, 1.2, 1.4, 1.5, 1.6, 1.7, 1.8)
 GAUSSIAN_ROBUST = "Gaussian, robust"
@@ -43,24 +43,26 @@ def judge(results: pd.DataFrame) -> Verdict:
             "Changing the likelihood clearly lowers the error.",
             intervals(gains[STANDARD])["low"] > 0,
             "tail indices",
-            f"The mean gain is {mean[STANDARD]:.1f} points.",
+            f"On average it {gains_or_loses(mean[STANDARD])}.",
         ),
         check_cases(
             "It gains more than changing the estimator does.",
             intervals(gains[STANDARD] - gains[GAUSSIAN_ROBUST])["value"] > 0,
             "tail indices",
-            f"The estimator's mean gain is {mean[GAUSSIAN_ROBUST]:.1f} points.",
+            f"On average the estimator {gains_or_loses(mean[GAUSSIAN_ROBUST])}.",
         ),
     )
     remark = (
-        f"Changing both gains {mean[ROBUST]:.1f} points, and the exact likelihood with its own "
-        f"estimator {mean[EXACT]:.1f}."
+        f"Changing both {gains_or_loses(mean[ROBUST])}, and the exact likelihood with its own "
+        f"estimator {gains_or_loses(mean[EXACT])}."
     )
     summary = (
-        f"The likelihood alone gains {mean[STANDARD]:.1f} points, and the estimator alone "
-        f"{mean[GAUSSIAN_ROBUST]:.1f}."
+        f"The likelihood alone {gains_or_loses(mean[STANDARD])}, and the estimator alone "
+        f"{gains_or_loses(mean[GAUSSIAN_ROBUST])}."
     )
-    return Verdict(checks, summary, remark)
+    shown = {"Likelihood": STANDARD, "Estimator": GAUSSIAN_ROBUST, "Both": ROBUST}
+    glance = Glance("points gained", {label: mean[name] for label, name in shown.items()})
+    return Verdict(checks, summary, remark, glance)
 
 
 CLAIM = Claim(

@@ -21,8 +21,8 @@ from stableqda.evidence.methods import (
     scores_on_sample,
 )
 from stableqda.evidence.settings import Settings
-from stableqda.evidence.summary import by_method, intervals
-from stableqda.evidence.verdicts import TIE, Verdict, check_cases
+from stableqda.evidence.summary import above_or_below, by_method, intervals
+from stableqda.evidence.verdicts import TIE, Glance, Verdict, check_cases
 
 ALPHAS = (1.0, 1.2, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2.0)
 # Inside each column of the poster's table, with a second ratio in the two outer ones.
@@ -79,15 +79,19 @@ def judge(results: pd.DataFrame) -> Verdict:
     )
     excess = errors.sub(errors[BAYES], axis=0).mean()
     remark = (
-        f"Over the whole map, Stable-QDA by the rule is {excess[RULE]:.1f} points above the Bayes "
-        f"rate, Gaussian QDA {excess[GAUSSIAN]:.1f}, and the exact likelihood {excess[EXACT]:.1f}."
+        f"Over the whole map, Stable-QDA by the rule is {above_or_below(excess[RULE])} the Bayes "
+        f"rate, Gaussian QDA {above_or_below(excess[GAUSSIAN])}, and the exact likelihood "
+        f"{above_or_below(excess[EXACT])}."
     )
+    is_tie = on_top[CONTENDERS].sum(axis=1) > 1
+    won = on_top[~is_tie].sum()
     summary = (
-        f"Robust is best in {on_top[ROBUST].sum()} of {len(errors)} cells, Gaussian in "
-        f"{on_top[GAUSSIAN].sum()}, standard in {on_top[STANDARD].sum()}. The rule picks well in "
+        f"Of {len(errors)} cells, robust wins {won[ROBUST]}, Gaussian {won[GAUSSIAN]} and standard "
+        f"{won[STANDARD]}, with a tie in {is_tie.sum()}. The rule picks well in "
         f"{pick_is_right.sum()}."
     )
-    return Verdict(checks, summary, remark)
+    cells = {"Robust": won[ROBUST], "Gaussian": won[GAUSSIAN], "Standard": won[STANDARD]}
+    return Verdict(checks, summary, remark, Glance("cells won", cells | {"Tie": is_tie.sum()}))
 
 
 CLAIM = Claim(

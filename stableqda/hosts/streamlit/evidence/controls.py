@@ -24,9 +24,15 @@ _LABELS = {
     "seeds": "Seeds",
     "first_seed": "First seed",
     "sets": "Data sets",
+    "scoring": "How they are scored",
 }
 _FORMATS = {"log10_ratio": "%.1f", "contamination": "percent", "reach": "%.0f"}
-_OPTION_NAMES = {"fields": "Finance, networks and astronomy", "all": "All the bundled sets"}
+_OPTION_NAMES = {
+    "fields": "Finance, networks and astronomy",
+    "all": "Those and five more",
+    "own": "Groups kept whole, each set's own measure",
+    "shuffled": "Shuffled rows and error, which flatter",
+}
 _COLUMNS, _MOST_ROWS = 4, 3
 
 
@@ -65,7 +71,7 @@ def _control(claim: Claim, settings: Settings, name: str) -> None:
     low, high, step = RANGES[name]
     unused = name == "reach" and settings.outliers == "mislabelled"
     st.slider(
-        _LABELS[name] + " (mislabelled rows have none)" * unused,
+        f"{_LABELS[name]} (mislabelled rows have none)" if unused else _LABELS[name],
         low,
         high,
         step=step,

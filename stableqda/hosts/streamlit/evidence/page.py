@@ -16,7 +16,7 @@ _STYLE = f"""<style>
 .st-key-evidence-status {{ min-height: 2.75rem; }}
 .st-key-claim-text h3 {{ padding-top: 0.25rem; }}
 .st-key-claim-text p {{ margin-bottom: 0.6rem; line-height: 1.35; }}
-[class*="st-key-claim-row-"] {{ border-top: 1px solid #80808040; padding: 0.45rem 0; }}
+[class*="st-key-claim-row-"] {{ border-top: 1px solid #80808040; padding: 0.25rem 0; }}
 [class*="st-key-claim-row-"] p {{ line-height: 1.3; }}
 [class*="st-key-claim-row-"] [data-testid="stHorizontalBlock"] {{ row-gap: 0.3rem; }}
 @media (max-width: 640px) {{

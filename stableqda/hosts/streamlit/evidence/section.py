@@ -1,19 +1,23 @@
 """One claim: what the poster says, a chart that sharpens as trials finish, and the verdict."""
 
+from contextlib import closing
+from dataclasses import dataclass
 from time import monotonic
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from stableqda.charts.evidence import looks
 from stableqda.charts.evidence.views import VIEWS, Chart
 from stableqda.charts.text import markdown_text
-from stableqda.errors import InputError
 from stableqda.evidence import Settings
 from stableqda.evidence.experiment import CREDIT, Claim
-from stableqda.evidence.verdicts import RULES
+from stableqda.evidence.stored import stored_results, stored_verdict
+from stableqda.evidence.verdicts import RULES, Verdict
 from stableqda.hosts.streamlit.evidence.controls import show_controls
-from stableqda.hosts.streamlit.evidence.worker import Run
+from stableqda.hosts.streamlit.evidence.run import Run, shared_run
+from stableqda.hosts.streamlit.progress import visitor
 from stableqda.tables.spreadsheet import to_csv
 
 # A drawing costs as much as several trials, and later seeds change it less and less.
@@ -53,49 +57,66 @@ def show_section(claim: Claim, settings: Settings) -> None:
         f"{RULES}\n\nThe claim is paraphrased from {CREDIT}. The poster does not give its "
         "generator in full, so the one here is ours."
     )
-    try:
-        _follow(Run(claim, settings), views.charts[name], chart, verdict, status)
-    except InputError as error:
-        status.empty()
-        verdict.error(markdown_text(error))
+    panel = _Panel(claim, views.charts[name], chart, verdict, status)
+    if settings == claim.defaults:
+        panel.finish(stored_results(claim.key), "Verdict", stored_verdict(claim.key))
+    else:
+        panel.follow(shared_run(claim, settings))
 
 
-def _follow(
-    run: Run, draw: Chart, chart: DeltaGenerator, verdict: DeltaGenerator, status: DeltaGenerator
-) -> None:
-    def show() -> None:
-        config = {"displayModeBar": False}
-        key = f"evidence-chart-{len(run.outcomes)}"
-        chart.plotly_chart(draw(run.results()), key=key, config=config, alt=run.claim.title)
-        verdict.markdown(_verdict_text(run))
+@dataclass
+class _Panel:
+    """The places on the page that the results fill."""
 
-    pauses, due, drawn = iter(SECONDS_BETWEEN_DRAWINGS), 0.0, 0
-    for share in run.ticks():
-        status.progress(share, f"{len(run.outcomes):,} of {len(run.trials):,} trials")
-        if len(run.outcomes) > drawn and monotonic() >= due:
-            show()
-            drawn, due = len(run.outcomes), monotonic() + next(pauses, SECONDS_BETWEEN_DRAWINGS[-1])
-    show()
-    status.download_button(
-        "Download CSV",
-        lambda: to_csv(run.results()),
-        f"{run.claim.key}.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    claim: Claim
+    draw: Chart
+    chart: DeltaGenerator
+    verdict: DeltaGenerator
+    status: DeltaGenerator
+
+    def follow(self, run: Run) -> None:
+        pauses, due, drawn = iter(SECONDS_BETWEEN_DRAWINGS), 0.0, 0
+        with closing(run.ticks(visitor())) as ticks:
+            for share in ticks:
+                done = len(run.outcomes)
+                self.status.progress(share, f"{done:,} of {len(run.trials):,} trials")
+                if done > drawn and monotonic() >= due:
+                    self._show(run.results(), "Provisional verdict", run.verdict(), done)
+                    drawn, due = done, monotonic() + next(pauses, SECONDS_BETWEEN_DRAWINGS[-1])
+        if run.job.error:
+            self.status.empty()
+            self.verdict.error(markdown_text(run.job.error))
+        else:
+            self.finish(run.results(), "Verdict at your settings", run.verdict())
+
+    def finish(self, results: pd.DataFrame, heading: str, verdict: Verdict | None) -> None:
+        self._show(results, heading, verdict, "all")
+        self.status.download_button(
+            "Download CSV",
+            lambda: to_csv(results),
+            f"{self.claim.key}.csv",
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+    def _show(
+        self, results: pd.DataFrame, heading: str, verdict: Verdict | None, done: int | str
+    ) -> None:
+        key, config = f"evidence-chart-{done}", {"displayModeBar": False}
+        self.chart.plotly_chart(self.draw(results), key=key, config=config, alt=self.claim.title)
+        self.verdict.markdown(_verdict_text(heading, verdict))
 
 
-def _verdict_text(run: Run) -> str:
-    verdict = run.verdict()
+def _verdict_text(heading: str, verdict: Verdict | None) -> str:
     if verdict is None:
         return "**Verdict:** too few results yet."
-    whose = "Verdict" if run.settings == run.claim.defaults else "Verdict at your settings"
-    heading = whose if run.finished else "Provisional verdict"
-    checks = (
+    lines = [f"**{heading}:** {looks.outcome_badge(verdict.outcome)}"]
+    lines += [
         f"{looks.outcome_icon(check.outcome)} {markdown_text(check.criterion)}  \n"
         f":small[**{check.outcome}.** {markdown_text(check.finding)}]"
         for check in verdict.checks
-    )
-    remark = f":small[**Also.** {markdown_text(verdict.remark)}]"
-    return "\n\n".join([f"**{heading}:** {looks.outcome_badge(verdict.outcome)}", *checks, remark])
+    ]
+    if verdict.remark:
+        lines.append(f":small[**Also.** {markdown_text(verdict.remark)}]")
+    return "\n\n".join(lines)
