@@ -23,6 +23,7 @@ _STRAY_SHARE = 0.05  # with more text than this, a column is not one of numbers
 _FEW_WORDS = 3
 _MANY_NUMBERS = 20
 _EXACT = 2**53  # floats hold every whole number below this
+_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)  # pandas 2 makes "str" of a gap "None"
 _TRUTH = {"true": 1.0, "false": 0.0, "wahr": 1.0, "falsch": 0.0, "vrai": 1.0, "faux": 0.0}
 
 
@@ -213,8 +214,8 @@ def _as_typed(cells: pa.Array | pa.ChunkedArray) -> pd.Categorical | None:
 
 def _text(cells: pa.Array) -> Converted:
     if not pc.all(pc.string_is_ascii(cells)).as_py():
-        cells = pa.array(pd.Series(cells, dtype="str").str.normalize("NFC"), pa.string())
-    column = Converted(pd.array(cells, dtype="str"))
+        cells = pa.array(pd.Series(pd.array(cells, dtype=_TEXT)).str.normalize("NFC"), pa.string())
+    column = Converted(pd.array(cells, dtype=_TEXT))
     if len(cells[:200].unique()) <= 8 and len(values := cells.unique().drop_null()) <= 8:
         words = [value.lower() for value in values.to_pylist()]
         if _TRUTH.keys() & words and not any(is_word(w) for w in words if w not in _TRUTH):
