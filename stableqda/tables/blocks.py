@@ -2,6 +2,7 @@
 
 The first block is parsed as text. Columns that prove to be plain measurements there are parsed
 straight to floats in the others, and only a block where that fails is parsed again as text.
+One call to Arrow for all of it, as text, takes half as much time and memory again.
 """
 
 from collections.abc import Iterator

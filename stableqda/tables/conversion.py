@@ -201,7 +201,8 @@ def _as_integers(values: np.ndarray) -> np.ndarray:
 
 def _as_typed(cells: pa.Array | pa.ChunkedArray) -> pd.Categorical | None:
     """The text of a numeric column, if it has few enough values to be a label."""
-    if len(cells[: 2 * limits.MAX_CLASSES].unique()) > limits.MAX_CLASSES + 1:
+    most = min(limits.MAX_CLASSES + 1, max(_MANY_NUMBERS, 0.75 * len(cells)))
+    if len(cells[: 2 * limits.MAX_CLASSES].unique()) > most:
         return None
     encoded = pa.chunked_array(cells if isinstance(cells, pa.ChunkedArray) else [cells])
     encoded = encoded.combine_chunks().dictionary_encode()
