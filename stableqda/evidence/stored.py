@@ -15,7 +15,9 @@ FOLDER = Path(__file__).with_name("results")
 
 
 def store_results(key: str, results: pd.DataFrame) -> None:
-    results.to_csv(FOLDER / f"{key}.csv", index=False, float_format="%.8g", na_rep="nan", lineterminator="\n")
+    results.to_csv(
+        FOLDER / f"{key}.csv", index=False, float_format="%.8g", na_rep="nan", lineterminator="\n"
+    )
 
 
 def stored_results(key: str) -> pd.DataFrame:

@@ -8,7 +8,13 @@ from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, RULE, error_rows, scores_on_sample
 from stableqda.evidence.settings import Settings
-from stableqda.evidence.summary import above_or_below, by_method, gap_with_interval, interval, intervals
+from stableqda.evidence.summary import (
+    above_or_below,
+    by_method,
+    gap_with_interval,
+    interval,
+    intervals,
+)
 from stableqda.evidence.verdicts import Check, Glance, Verdict, check_cases, size_outcome
 
 ALPHAS = (1.0, 1.2, 1.4, 1.6, 1.8, 2.0)

@@ -17,7 +17,8 @@ from stableqda.evidence.settings import Settings
 from stableqda.evidence.verdicts import Verdict, check_cases
 from stableqda.tables.dataset import Dataset, prepare, suggest
 
-FIELDS = ("finance", "networks", "astronomy")
+OF_THE_POSTERS_FIELDS = ("magic", "weekly", "nyse", "kdd")
+OTHERS = ("ionosphere", "vowel", "iris", "wine", "breast_cancer")
 JUDGED_METRICS = ("error", "pr_auc", "tail_recall")
 QUOTED_REDUCTION = 15
 STAND_IN = "Gaussian, standard"
@@ -65,7 +66,7 @@ def compare_on(
 
 def bundled_keys(settings: Settings) -> list[str]:
     everything = settings.sets == "all"
-    return [key for key, each in BUNDLED.items() if everything or each.field.lower() in FIELDS]
+    return [*OF_THE_POSTERS_FIELDS, *(OTHERS if everything else ())]
 
 
 def trial(key: str, seed: int) -> list[dict]:
@@ -141,5 +142,5 @@ CLAIM = Claim(
         [Trial(trial, (key, settings.first_seed))] for key in bundled_keys(settings)
     ],
     judge=judge,
-    adjustable=("sets", "first_seed"),
+    adjustable=("sets", "scoring", "first_seed"),
 )

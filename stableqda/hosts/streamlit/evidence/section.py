@@ -18,6 +18,7 @@ from stableqda.evidence.verdicts import RULES, Verdict
 from stableqda.hosts.streamlit.evidence.controls import show_controls
 from stableqda.hosts.streamlit.evidence.run import Run, shared_run
 from stableqda.hosts.streamlit.progress import visitor
+from stableqda.hosts.streamlit.uploads.widgets import download_button
 from stableqda.tables.spreadsheet import to_csv
 
 # A drawing costs as much as several trials, and later seeds change it less and less.
@@ -91,14 +92,8 @@ class _Panel:
 
     def finish(self, results: pd.DataFrame, heading: str, verdict: Verdict | None) -> None:
         self._show(results, heading, verdict, "all")
-        self.status.download_button(
-            "Download CSV",
-            lambda: to_csv(results),
-            f"{self.claim.key}.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        with self.status.container():
+            download_button("Download CSV", f"{self.claim.key}.csv", lambda: to_csv(results))
 
     def _show(
         self, results: pd.DataFrame, heading: str, verdict: Verdict | None, done: int | str
