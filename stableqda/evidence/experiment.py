@@ -8,8 +8,10 @@ from typing import NamedTuple
 import pandas as pd
 from joblib import Parallel, delayed
 
-from stableqda.evidence.settings import Settings
+from stableqda.core.blocks import serial_blas
+from stableqda.evidence.settings import CONTROLS, Settings
 from stableqda.evidence.verdicts import Verdict
+from stableqda.live.setting_table import Choice, Slider
 from stableqda.threads import serial_blas
 
 CREDIT = (
@@ -44,6 +46,10 @@ class Claim:
     judge: Callable[[pd.DataFrame], Verdict]
     adjustable: tuple[str, ...]
     defaults: Settings = Settings()
+
+    @property
+    def controls(self) -> list[Slider | Choice]:
+        return [CONTROLS[name] for name in self.adjustable]
 
     def run(self, settings: Settings | None = None, n_jobs: int | None = None) -> pd.DataFrame:
         return run_trials(chain(*self.rounds(settings or self.defaults)), n_jobs)

@@ -1,11 +1,11 @@
 """The address holds the open claim and its settings, and is the page's only state."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from stableqda.evidence import CLAIMS, Settings
 from stableqda.evidence.experiment import Claim
+from stableqda.live.setting_table import read_query, write_query
 
 VERSION = "2"
 # What a link of each version means by the settings that it could not name.
@@ -22,7 +22,7 @@ class Link(NamedTuple):
 
 def write_link(claim: Claim, settings: Settings | None = None) -> dict[str, str]:
     """With `settings`, every adjustable one is written, so that the link outlives a new default."""
-    values = {name: str(getattr(settings, name)) for name in claim.adjustable} if settings else {}
+    values = write_query(claim.controls, settings) if settings else {}
     return {"v": VERSION, "claim": claim.key, **values}
 
 
@@ -34,12 +34,5 @@ def read_link(query: Mapping[str, str]) -> Link:
         return Link(None, Settings(), ["This link is from another version of the dashboard."])
     if query["claim"] not in CLAIMS:
         return Link(None, Settings(), ["This link names no claim that is on this page."])
-    claim, problems = CLAIMS[query["claim"]], []
-    settings, query = claim.defaults, {**_IMPLIED[version], **query}
-    for name in (name for name in claim.adjustable if name in query):
-        default = getattr(claim.defaults, name)
-        try:
-            settings = replace(settings, **{name: type(default)(query[name])})
-        except ValueError:
-            problems.append(f"The link's `{name}` is not a value on offer, so {default} is used.")
-    return Link(claim, settings, problems)
+    claim = CLAIMS[query["claim"]]
+    return Link(claim, *read_query(claim.controls, {**_IMPLIED[version], **query}, claim.defaults))

@@ -1,10 +1,9 @@
 """What a reader can change about an experiment, and within which limits."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from stableqda.core.spec import check_range
 from stableqda.errors import InputError
+from stableqda.live.setting_table import Choice, Slider
 
 
 @dataclass(frozen=True)
@@ -26,40 +25,52 @@ class Settings:
     scoring: str = "own"
 
     def __post_init__(self) -> None:
-        for name, limits in RANGES.items():
-            check_range(name, getattr(self, name), limits.low, limits.high)
-            if isinstance(limits.step, int) and not isinstance(getattr(self, name), int):
-                raise InputError(f"{name} must be a whole number, not {getattr(self, name)!r}.")
-        for name, options in OPTIONS.items():
-            if getattr(self, name) not in options:
-                raise InputError(f"{name} must be one of {', '.join(options)}.")
+        for name, control in CONTROLS.items():
+            try:
+                object.__setattr__(self, name, control.checked(getattr(self, name)))
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from None
 
     @property
     def seed_range(self) -> range:
         return range(self.first_seed, self.first_seed + self.seeds)
 
 
-class Range(NamedTuple):
-    low: float
-    high: float
-    step: float
+def _slider(name: str, label: str, low: float, high: float, step: float) -> Slider:
+    return Slider(name, name, label, "", low, high, step)
+
+
+def _choice(name: str, label: str, **options: str) -> Choice:
+    return Choice(name, name, label, "", options)
 
 
 # A class always has more rows than features, so Gaussian QDA can always be fitted.
-RANGES = {
-    "alpha": Range(0.6, 2.0, 0.05),
-    "log10_ratio": Range(0.0, 8.0, 0.5),
-    "features": Range(1, 30, 1),
-    "rows": Range(50, 2000, 50),
-    "separation": Range(0.0, 6.0, 0.25),
-    "correlation": Range(0.0, 0.95, 0.05),
-    "contamination": Range(0.0, 0.4, 0.05),
-    "reach": Range(2.0, 100.0, 1.0),
-    "seeds": Range(3, 30, 1),
-    "first_seed": Range(0, 300, 1),
-}
-OPTIONS = {
-    "outliers": ("scattered", "clumped", "mislabelled"),
-    "sets": ("fields", "all"),
-    "scoring": ("own", "shuffled"),  # each set's own groups and measure, or rows and their error
-}
+_CONTROLS: tuple[Slider | Choice, ...] = (
+    _slider("alpha", "Tail index of the data", 0.6, 2.0, 0.05),
+    _slider("log10_ratio", "Determinant ratio, as a power of ten", 0.0, 8.0, 0.5),
+    _slider("features", "Features", 1, 30, 1),
+    _slider("rows", "Training rows a class", 50, 2000, 50),
+    _slider("separation", "Distance between centres", 0.0, 6.0, 0.25),
+    _slider("correlation", "Correlation of neighbours", 0.0, 0.95, 0.05),
+    _slider("contamination", "Share contaminated", 0.0, 0.4, 0.05),
+    _slider("reach", "Reach of the outliers", 2.0, 100.0, 1.0),
+    _slider("seeds", "Seeds", 3, 30, 1),
+    _slider("first_seed", "First seed", 0, 300, 1),
+    _choice(
+        "outliers",
+        "Kind of outliers",
+        scattered="Scattered",
+        clumped="Clumped",
+        mislabelled="Mislabelled",
+    ),
+    _choice(
+        "sets", "Data sets", fields="Finance, networks and astronomy", all="Those and five more"
+    ),
+    _choice(
+        "scoring",
+        "How they are scored",
+        own="As each set requires",
+        shuffled="By error on shuffled rows, which flatters",
+    ),
+)
+CONTROLS = {control.name: control for control in _CONTROLS}

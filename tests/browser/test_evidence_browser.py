@@ -33,7 +33,7 @@ def test_a_claim_opens_changes_and_downloads_what_python_computes(server, page):
 
 def test_a_long_experiment_is_drawn_early_and_called_provisional(server, page):
     page.goto(f"{server}/evidence?v=1&claim=winners&seeds=30&rows=many")
-    page.get_by_text("is not a value on offer").wait_for()
+    page.get_by_text("must be a number").wait_for()
     page.locator(".js-plotly-plot").wait_for()
     page.get_by_text("Provisional verdict:").wait_for()
     expect(page.get_by_role("progressbar").first).to_be_visible()

@@ -18,8 +18,9 @@ from stableqda.evidence.__main__ import main
 from stableqda.evidence.claims import calibration, consistency, real_data
 from stableqda.evidence.generator import held_out_sample, training_sample
 from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, STANDARD
-from stableqda.evidence.settings import OPTIONS, RANGES
+from stableqda.evidence.settings import CONTROLS
 from stableqda.evidence.verdicts import UNTESTED
+from stableqda.live.setting_table import Slider
 from stableqda.tables import Table
 from stableqda.tables.dataset import prepare
 
@@ -53,8 +54,9 @@ def test_parallel_results_equal_serial_ones():
 @pytest.mark.parametrize("seed", range(12))
 def test_corners_of_the_controls_give_finite_results(seed):
     rng = np.random.default_rng(seed)
-    ends = {name: limits[rng.integers(2)] for name, limits in RANGES.items()}
-    settings = Settings(**ends, outliers=OPTIONS["outliers"][seed % 3])
+    sliders = [control for control in CONTROLS.values() if isinstance(control, Slider)]
+    ends = {each.name: (each.low, each.high)[rng.integers(2)] for each in sliders}
+    settings = Settings(**ends, outliers=list(CONTROLS["outliers"].options)[seed % 3])
     rows = CLAIMS["contamination"].rounds(settings)[0][-1].run()
     assert all(0 <= row["error"] <= 100 for row in rows)
 

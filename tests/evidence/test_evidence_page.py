@@ -42,7 +42,8 @@ VERSION_1 = {
 def test_a_version_1_link_opens_whole():
     claim, settings, problems = read_link(VERSION_1)
     assert settings == Settings(1.25, 4.0, 3, 150, 1.5, 0.6, 0.35, 25.0, "clumped", 4, 7)
-    assert (write_link(claim, settings), problems) == (VERSION_1 | {"v": "2"}, [])
+    as_now_written = {"v": "2", "reach": "25", "log10_ratio": "4"}
+    assert (write_link(claim, settings), problems) == (VERSION_1 | as_now_written, [])
     assert read_link({"v": "1", "claim": "real-data", "sets": "all"}).settings.sets == "all"
     assert all(read_link({"v": "1", "claim": key}).claim.key == key for key in VERSION_1_KEYS)
 

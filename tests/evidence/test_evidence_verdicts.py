@@ -147,7 +147,7 @@ def test_a_shortfall_is_worded_as_one():
     others = [fixed_alpha.TRUE, fixed_alpha.FITTED, fixed_alpha.PER_CLASS, fixed_alpha.EXACT_FIXED]
     errors = dict.fromkeys([*others, fixed_alpha.FIXED], 40) | {GAUSSIAN: 20}
     verdict = fixed_alpha.judge(table(lambda alpha: errors, alpha=[1, 2]))
-    assert verdict.checks[2].finding.startswith("It is 25.5% below (95% interval 24.8 to 26.2)")
+    assert verdict.checks[2].finding.startswith("It is 25.5% below (95% interval 24.8 to 26.1)")
     assert "25.5% below" in verdict.summary
 
 

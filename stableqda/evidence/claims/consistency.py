@@ -55,7 +55,7 @@ def judge(results: pd.DataFrame) -> Verdict:
         f"{above_or_below(mean[best])}."
     )
     shown = {"Gaussian QDA": GAUSSIAN, "Stable-QDA": best, "Exact likelihood": EXACT}
-    glance = Glance("points of excess error", {label: mean[name] for label, name in shown.items()})
+    glance = Glance("points above", {label: mean[name] for label, name in shown.items()})
     return Verdict(checks, summary, remark, glance)
 
 

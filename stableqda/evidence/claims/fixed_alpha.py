@@ -70,9 +70,9 @@ def judge(results: pd.DataFrame) -> Verdict:
             size_outcome(interval(relative), QUOTED_GAIN),
         ),
     )
-    exact_cost = intervals(errors[EXACT_FIXED] - errors[EXACT])["value"]
+    exact_cost = intervals(errors[EXACT_FIXED] - errors[EXACT])["value"].clip(lower=0)
     remark = (
-        f"Under the exact likelihood, a fixed 1.5 costs up to {max(exact_cost.max(), 0):.2f} points "
+        f"Under the exact likelihood, a fixed 1.5 costs up to {exact_cost.max():.2f} points "
         f"against a fitted index, most at a true index of {exact_cost.idxmax():g}."
     )
     summary = (

@@ -14,7 +14,7 @@ from stableqda.errors import InputError
 from stableqda.evidence.experiment import Claim, Trial
 from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, ROBUST, STANDARD
 from stableqda.evidence.settings import Settings
-from stableqda.evidence.verdicts import Verdict, check_cases
+from stableqda.evidence.verdicts import Glance, Verdict, check_cases
 from stableqda.tables.dataset import Dataset, prepare, suggest
 
 OF_THE_POSTERS_FIELDS = ("magic", "weekly", "nyse", "kdd")
@@ -114,11 +114,13 @@ def judge(results: pd.DataFrame) -> Verdict:
             f" On {stood_in} of them Gaussian QDA cannot be fitted, so the Gaussian likelihood "
             "with the standard estimator stands in."
         )
+    better, worse = (error["low"] > 0).sum(), (error["high"] < 0).sum()
     summary = (
-        f"Clearly fewer errors on {(error['low'] > 0).sum()} of {len(error)} sets, and clearly "
-        f"more on {(error['high'] < 0).sum()}. The rule picks well on {pick_is_right.sum()}."
+        f"Clearly better than Gaussian QDA on {better} of {len(error)} sets, and clearly worse on "
+        f"{worse}. The rule picks well on {pick_is_right.sum()}."
     )
-    return Verdict(checks, summary, remark)
+    counts = {"Better": better, "Unclear": len(error) - better - worse, "Worse": worse}
+    return Verdict(checks, summary, remark, Glance("of the sets", counts))
 
 
 CLAIM = Claim(

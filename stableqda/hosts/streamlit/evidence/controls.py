@@ -9,30 +9,10 @@ from stableqda.charts.text import markdown_text
 from stableqda.evidence import Settings
 from stableqda.evidence.experiment import Claim
 from stableqda.evidence.links import write_link
-from stableqda.evidence.settings import OPTIONS, RANGES
+from stableqda.evidence.settings import CONTROLS
+from stableqda.live.setting_table import Choice
 
-_LABELS = {
-    "alpha": "Tail index of the data",
-    "log10_ratio": "Determinant ratio, as a power of ten",
-    "features": "Features",
-    "rows": "Training rows a class",
-    "separation": "Distance between centres",
-    "correlation": "Correlation of neighbours",
-    "contamination": "Share contaminated",
-    "reach": "Reach of the outliers",
-    "outliers": "Kind of outliers",
-    "seeds": "Seeds",
-    "first_seed": "First seed",
-    "sets": "Data sets",
-    "scoring": "How they are scored",
-}
 _FORMATS = {"log10_ratio": "%.1f", "contamination": "percent", "reach": "%.0f"}
-_OPTION_NAMES = {
-    "fields": "Finance, networks and astronomy",
-    "all": "Those and five more",
-    "own": "Groups kept whole, each set's own measure",
-    "shuffled": "Shuffled rows and error, which flatter",
-}
 _COLUMNS, _MOST_ROWS = 4, 3
 
 
@@ -65,22 +45,21 @@ def _control(claim: Claim, settings: Settings, name: str) -> None:
         values = {n: st.session_state[f"evidence-{claim.key}-{n}"] for n in claim.adjustable}
         st.query_params.from_dict(write_link(claim, replace(settings, **values)))
 
-    if name in OPTIONS:
-        st.selectbox(_LABELS[name], OPTIONS[name], format_func=_option, key=key, on_change=changed)
+    control = CONTROLS[name]
+    if isinstance(control, Choice):
+        titles = control.options
+        st.selectbox(
+            control.label, list(titles), format_func=titles.__getitem__, key=key, on_change=changed
+        )
         return
-    low, high, step = RANGES[name]
     unused = name == "reach" and settings.outliers == "mislabelled"
     st.slider(
-        f"{_LABELS[name]} (mislabelled rows have none)" if unused else _LABELS[name],
-        low,
-        high,
-        step=step,
+        f"{control.label} (mislabelled rows have none)" if unused else control.label,
+        control.low,
+        control.high,
+        step=control.step,
         format=_FORMATS.get(name),
         key=key,
         on_change=changed,
         disabled=unused,
     )
-
-
-def _option(option: str) -> str:
-    return _OPTION_NAMES.get(option, option.capitalize())

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from stableqda.charts.evidence.looks import HEIGHT
+from stableqda.charts.text import markdown_text
 from stableqda.evidence import CLAIMS
 from stableqda.evidence.links import read_link, write_link
 from stableqda.hosts.streamlit.evidence.overview import show_overview
@@ -43,7 +44,7 @@ def show() -> None:
     # What a run does not overwrite stays on screen until it ends, so each part has its own place.
     warning, overview, section = st.empty(), st.empty(), st.empty()
     if problems:
-        warning.warning(" ".join(problems))
+        warning.warning(markdown_text(" ".join(problems)))
     if claim:
         with section.container():
             show_section(claim, settings)

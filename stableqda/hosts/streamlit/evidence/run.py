@@ -3,7 +3,7 @@
 Trials use generated or bundled rows alone, never a visitor's own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import lru_cache
 from itertools import accumulate, chain
 
@@ -30,7 +30,7 @@ class Run:
         self.job = Job(self._steps)
         self._round_ends = list(accumulate(map(len, rounds)))
 
-    def ticks(self, visitor: Visitor) -> Iterator[float]:
+    def ticks(self, visitor: Visitor) -> Generator[float, None, None]:
         """Wait for the end, yielding the share done a few times a second."""
         self.job.watch(visitor)
         try:
