@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from joblib import Parallel, delayed
 
-from stableqda.core.blocks import serial_blas
+from stableqda.threads import serial_blas
 from stableqda.evidence.settings import CONTROLS, Settings
 from stableqda.evidence.verdicts import Verdict
 from stableqda.live.setting_table import Choice, Slider
