@@ -10,6 +10,7 @@ _MODULES = {
     "RegularizedQDA": "classifiers.discriminants",
     "StableQDA": "classifiers.discriminants",
     "DiscriminantCV": "classifiers.selection",
+    "DiscriminantBlend": "classifiers.blend",
     "Spec": "core.spec",
     "sample_stable": "core.laws.sampling",
     "stable_logpdf": "core.laws.sampling",

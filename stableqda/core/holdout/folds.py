@@ -8,6 +8,7 @@ from stableqda.core.arrays import Bools, Floats, Ints
 
 Split = tuple[Ints, Ints]  # (training rows, held-out rows)
 FEWEST_TO_FIT = 2
+PLENTY = 1500
 MOST_PLACED_SINGLY = 300  # the largest groups; the rest are too small to unbalance a fold
 
 
@@ -63,6 +64,22 @@ def time_splits(codes: Ints, n_folds: int, groups: Ints | None = None) -> list[S
 def given_split(test: Bools) -> list[Split]:
     """The one fold of a table that says which of its rows are for testing."""
     return [(np.flatnonzero(~test), np.flatnonzero(test))]
+
+
+def within(splits: Sequence[Split], rows: Ints) -> list[Split]:
+    """The same folds among these rows alone, as positions in `rows`."""
+    among = [[np.flatnonzero(np.isin(rows, side)) for side in split] for split in splits]
+    return [(train, held) for train, held in among if train.size and held.size]
+
+
+def enough_folds(splits: Sequence[Split], codes: Ints) -> list[Split]:
+    """The last folds, as few as hold out plenty of rows beside those of the largest class."""
+    largest, found = np.bincount(codes).argmax(), 0
+    for first in reversed(range(len(splits))):
+        found += np.count_nonzero(codes[splits[first][1]] != largest)
+        if found >= PLENTY:
+            return list(splits[first:])
+    return list(splits)
 
 
 def fold_numbers(splits: Sequence[Split], n_rows: int) -> Ints:

@@ -1,0 +1,1 @@
+"""Several class densities, weighted by how they score held-out rows."""

@@ -1,0 +1,134 @@
+"""Members that are histograms of the classes, over boxes that trees have cut to suit them.
+
+Inside a box all classes have one shape, so their densities differ by their shares of it. The
+shares are averaged over many trees, each grown on a part of the rows.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stableqda.core.arrays import Floats, Ints
+from stableqda.core.blend.encoding import Bins, Encoded
+from stableqda.core.blend.growing import Boxes, grow
+from stableqda.core.blend.member import Audition, Material
+
+VIEWS = 4
+MOST_TREES = 96
+MOST_ROWS = 12_000  # of one tree
+DRAWN_SHARE = 0.85
+ENTRIES = (50_000, 300_000)  # the range of rows x trees
+ENTRIES_PER_ROW = 24
+TRIED_SHARE, MOST_TRIED = 0.6, 20  # of the columns, for one cut
+LEAST_SHARE = 0.006  # spread over the classes, for what no tree has seen
+
+
+@dataclass(frozen=True, eq=False)
+class Views:
+    """A few ways to read the bins; each tree has one.
+
+    `stand_ins` (views, p) take the place of values that are not known, so the average over the
+    trees sums such a column out. `orders` (views, bins) line up each categorical column's levels.
+    """
+
+    stand_ins: Ints
+    orders: tuple[Ints, ...]
+
+    def __call__(self, rows: Encoded) -> Bins:
+        """(views x n, p)."""
+        views = np.where(rows.unknown, self.stand_ins.astype(np.uint8)[:, None], rows.bins)
+        for j, order in enumerate(self.orders, views.shape[2] - len(self.orders)):
+            views[:, :, j] = np.take_along_axis(order, views[:, :, j], axis=1)
+        return views.reshape(-1, views.shape[2])
+
+
+@dataclass(frozen=True, eq=False)
+class Grove:
+    """The trees of one fold's training rows."""
+
+    views: Views
+    boxes: Boxes
+    n_trees: int
+
+    def shares(self, rows: Encoded, n_classes: int, fewest: int) -> Floats:
+        """(K, n): the classes' shares of each row's last box, averaged over the trees."""
+        (n, p), flat, boxes = rows.bins.shape, self.views(rows).ravel(), self.boxes
+        sizes = boxes.counts.sum(axis=1)
+        is_cut = (boxes.children >= 0) & (sizes > fewest)
+        box, row = np.divmod(np.arange(self.n_trees * n), n)
+        starts = (box % VIEWS * n + row) * p
+        moving = np.flatnonzero(is_cut[box])
+        while moving.size:
+            at = box[moving]
+            at = boxes.children[at] + (flat[starts[moving] + boxes.columns[at]] > boxes.cuts[at])
+            box[moving] = at
+            moving = moving[is_cut[at]]
+        cells = boxes.classes[box] * n + row[:, None]
+        shares = boxes.counts[box] / (sizes[box, None] * self.n_trees)
+        return np.bincount(cells.ravel(), shares.ravel(), n_classes * n).reshape(n_classes, n)
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    """A box of `fewest` rows or fewer is read whole, whatever cuts it has."""
+
+    groves: tuple[Grove, ...]
+    n_classes: int
+    fewest: int
+
+    def scores(self, rows: Encoded) -> Floats:
+        shares = [grove.shares(rows, self.n_classes, self.fewest) for grove in self.groves]
+        return np.log(np.mean(shares, axis=0) + LEAST_SHARE / self.n_classes)
+
+
+def grow_groves(material: Material, share: float = TRIED_SHARE) -> list[Grove]:
+    """One for each fold, and one of all the rows."""
+    rng, trainings = np.random.default_rng(material.seed), material.trainings
+    size, p = material.weights.sum(), material.rows.bins.shape[1]
+    entries = np.clip(ENTRIES_PER_ROW * size, *ENTRIES) * (1 if material.n_classes == 2 else 2)
+    n_trees = min(entries / min(size * DRAWN_SHARE**2, MOST_ROWS), MOST_TREES) / len(trainings)
+    n_tried = min(p, max(2, round(min(share * p, max(MOST_TRIED, 2 * np.sqrt(p))))))
+    return [_grove(material, rows, max(2, round(n_trees)), n_tried, rng) for rows in trainings]
+
+
+def audition_trees(material: Material, groves: list[Grove], fewest: int) -> Audition:
+    """The final member pools every fold's trees, so nothing is grown twice."""
+    K = material.n_classes
+    held_out = material.held_out_scores([Trees((grove,), K, fewest) for grove in groves[:-1]])
+    return Audition(held_out, lambda: Trees(tuple(groves), K, fewest))
+
+
+def _grove(
+    material: Material, train: Ints, n_trees: int, n_tried: int, rng: np.random.Generator
+) -> Grove:
+    rows, codes, weights = material.rows.take(train), material.codes[train], material.weights[train]
+    views = _views(material, train, rng)
+    # A row of weight w enters a tree about w times, less the share that is left out.
+    rate = min(DRAWN_SHARE, MOST_ROWS / weights.sum())
+    times = (rate * weights + rng.random((n_trees, len(train)))).astype(np.intp)
+    times[:, weights.argmax()] += ~times.any(axis=1)
+    trees, drawn = np.divmod(np.repeat(np.arange(times.size), times.ravel()), len(train))
+    drawn += trees % VIEWS * len(train)
+    boxes = grow(views(rows), np.tile(codes, VIEWS), drawn, trees, n_tried, rng)
+    return Grove(views, boxes, n_trees)
+
+
+def _views(material: Material, train: Ints, rng: np.random.Generator) -> Views:
+    """Each view orders a column's levels by their share of one class, in a resample."""
+    every, n_numeric = material.rows.bins, material.rows.normal.shape[1]
+    ranks = (np.arange(VIEWS)[:, None] + rng.random(every.shape[1])) / VIEWS
+    some = np.sort(every[rng.choice(train, 64)], axis=0)
+    stand_ins = np.take_along_axis(some, rng.permuted((ranks * 64).astype(int), axis=0), axis=0)
+    codes = material.codes[train]
+    weights = material.weights[train] * rng.standard_exponential((VIEWS, len(train)))
+    chosen = codes == rng.choice(np.unique(codes), VIEWS)[:, None]
+    hits, usual, orders = (weights * chosen).ravel(), chosen.mean(axis=1, keepdims=True), []
+    for column in every.T[n_numeric:]:
+        n_bins = int(column.max()) + 1
+        cells = (np.arange(VIEWS)[:, None] * n_bins + column[train]).ravel()
+        found, seen = (
+            np.bincount(cells, each, VIEWS * n_bins).reshape(VIEWS, -1)
+            for each in (hits, weights.ravel())
+        )
+        orders.append(((found + 2 * usual) / (seen + 2)).argsort(kind="stable").argsort())
+    return Views(stand_ins.astype(np.intp), tuple(orders))
