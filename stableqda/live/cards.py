@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from stableqda.core.posteriors import posterior
 from stableqda.live.charts.markup import DASH_PATTERNS
 from stableqda.live.palette import (
@@ -16,10 +18,18 @@ from stableqda.live.plane.trial import TableTrial
 from stableqda.live.plane.viewport import number_text
 from stableqda.live.scene import Outcome, Scene
 
+_ASSUMPTIONS = {
+    "lda": "One shared scatter",
+    "qda": "A scatter for each class",
+    "logistic": "Linear log-odds, with no densities",
+    "naive": "No correlation within a class",
+}
 # The columns of an inspected point: each one's heading, and what it holds.
 _PRIOR = ("log prior", "The log of the class's prior")
 _VOLUME = ("log volume", "−½ log det of the class's scatter")
 _FALLOFF = ("log falloff", "The log of the density's fall with the distance from the centre")
+_DENSITY = ("log density", "The log of the class's density at this point")
+_LINEAR = ("linear score", "A weighted sum of the two coordinates, plus a constant")
 _POSTERIOR = ("posterior", "The probability of the class at this point")
 
 
@@ -79,13 +89,20 @@ def _detail(key: str, outcome: Outcome) -> str:
     if key == "stable":
         index = "" if spec.likelihood == "gaussian" else f" {model.alphas[0]:.3g}"
         parts = [LIKELIHOOD_NAMES[spec.likelihood] + index]
+        if spec.components != 1:
+            counts = np.bincount(model.owners).tolist()
+            listed = str(counts[0]) if len(set(counts)) == 1 else " + ".join(map(str, counts))
+            listed = listed if len(listed) < 20 else f"{min(counts)} to {max(counts)}"
+            parts.append(f"{listed} component{'' if listed == '1' else 's'}")
+        parts += ["skewed"] if spec.skew else []
     elif key == "rda":
         parts = [f"Pooling {spec.pooling:g}"]
         parts += [f"shrinkage {spec.shrinkage:g}"] if spec.shrinkage and spec.pooling else []
     else:
-        parts = ["One shared scatter" if key == "lda" else "A scatter for each class"]
+        parts = [_ASSUMPTIONS[key]]
     estimator = "true" if recipe.known else spec.estimator
-    if key == "stable" or estimator != "sample":
+    # Components and skew are fitted by likelihood, whichever estimator starts them off.
+    if recipe.known or (outcome.is_plain and (key == "stable" or estimator != "sample")):
         parts.append(ESTIMATOR_NAMES[estimator])
     return " · ".join(parts)
 
@@ -101,8 +118,14 @@ def _gap(gap: float | None) -> str:
 def _terms(outcome: Outcome, probe: tuple[float, ...]) -> dict[str, Any]:
     """The parts of each class's score at the point, which add up to it, and its posterior."""
     model = outcome.fit.model
-    prior, volume, (distance,) = model.terms([probe])
-    columns = {_PRIOR: prior, _VOLUME: volume, _FALLOFF: distance}
+    columns = {_PRIOR: np.log(model.priors)}
+    if outcome.recipe.logistic:
+        columns[_LINEAR] = model.log_prob([probe])[:, 0]
+    elif outcome.is_plain:
+        _, volume, (falloff,) = model.terms([probe])
+        columns |= {_VOLUME: volume, _FALLOFF: falloff}
+    else:
+        columns[_DENSITY] = model.log_prob([probe])[:, 0]
     (shares,) = posterior(model.scores([probe]))
     rows = [
         {"cells": [*map(_term, terms), f"{share:.0%}"], "wins": bool(share == shares.max())}

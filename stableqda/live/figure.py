@@ -21,7 +21,8 @@ from stableqda.live.charts.markup import (
     words,
 )
 from stableqda.live.line import END_LETTERS, line_chart, line_points
-from stableqda.live.palette import MODEL_DASHES, MODEL_NAMES, class_colour, class_marker, shortened
+from stableqda.live.names import shortened
+from stableqda.live.palette import MODEL_DASHES, MODEL_NAMES, class_colour, class_marker
 from stableqda.live.picture import Label, Line, Panel, Picture, compose, region_labels
 from stableqda.live.plane.boundaries import NODES
 from stableqda.live.scene import Scene

@@ -4,7 +4,8 @@ import numpy as np
 
 from stableqda.core.posteriors import log_posterior
 from stableqda.live.charts import Axis, Chart
-from stableqda.live.palette import model_title, shortened
+from stableqda.live.names import shortened
+from stableqda.live.palette import model_title
 from stableqda.live.plane.section import Section, section_plot
 from stableqda.live.plane.viewport import number_text
 from stableqda.live.scene import Scene
@@ -25,7 +26,7 @@ def line_chart(scene: Scene) -> Chart | None:
     if not scene.settings.line or key not in scene.outcomes:
         return None
     model, X = scene.outcomes[key].fit.model, line_points(scene)
-    if key == "logistic":  # it has no densities
+    if scene.outcomes[key].recipe.logistic:  # it has no densities
         logs, up = log_posterior(model.scores(X)).T, "posterior"
     else:
         logs, up = np.log(model.priors)[:, None] + model.log_prob(X), "prior × density"

@@ -4,7 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from stableqda.live.palette import MODEL_NAMES, model_title, shortened
+from stableqda.live.names import shortened
+from stableqda.live.palette import MODEL_NAMES, model_title
 from stableqda.live.scene import Outcome, Scene
 
 _SAME = 0.998  # the share of the frame on which two boundaries cannot be told apart
@@ -12,7 +13,14 @@ _MOST_NAMED = 4
 
 
 def explain(scene: Scene) -> list[str]:
-    return [*_missing_regions(scene), *_coincidences(scene), *_disagreement(scene)]
+    notes = (_fallbacks, _missing_regions, _coincidences, _disagreement)
+    return [sentence for about in notes for sentence in about(scene)]
+
+
+def _fallbacks(scene: Scene) -> list[str]:
+    return [
+        f"{name}: {model.fallbacks[0]}" for name, model in scene.models.items() if model.fallbacks
+    ]
 
 
 def _missing_regions(scene: Scene) -> list[str]:
@@ -37,6 +45,8 @@ _OUTSCORED = "other classes score higher all over the frame"
 
 def _why_absent(outcome: Outcome, k: int) -> str:
     model = outcome.fit.model
+    if not outcome.is_plain:
+        return _OUTSCORED
     centre = model.locations[k : k + 1]
     winner = model.predict(centre)[0]
     if winner == k:
@@ -64,6 +74,8 @@ def _coincidences(scene: Scene) -> list[str]:
 
 def _why_same(first: Outcome, second: Outcome) -> str:
     a, b = first.fit.model, second.fit.model
+    if not (first.is_plain and second.is_plain) or "diagonal" in (a.spec.scatter, b.spec.scatter):
+        return "they are different models, which happen to agree on these rows"
     if a.laws[0].is_gaussian != b.laws[0].is_gaussian:
         constants = np.log(b.priors) - b.log_determinants / 2
         if np.ptp(constants) < 0.1:

@@ -2,6 +2,8 @@
 
 from colorsys import hls_to_rgb
 
+from stableqda.core.catalogue import MODELS
+
 # Okabe and Ito's colour-blind safe set, in an order that reads on light and dark backgrounds.
 _OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#8C8C8C")
 _COLOURS = (*_OKABE_ITO, "#A8326B", "#999933", "#6A5ACD", "#8C510A", "#33CCBB", "#EE3355")
@@ -9,10 +11,11 @@ _GOLDEN_TURN = 0.381966  # steps round the colour wheel without ever coming back
 # Plotly's names.
 _MARKERS = ("circle", "triangle-up", "square", "diamond", "triangle-down", "cross")
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
-_LONGEST_NAME = 48
 
-MODEL_NAMES = {"lda": "LDA", "qda": "QDA", "rda": "Regularized QDA", "stable": "Stable-QDA"}
+MODEL_NAMES = {key: model.name for key, model in MODELS.items()}
+MODEL_NAMES |= {"logistic": "Logistic regression", "naive": "Naive Bayes"}
 MODEL_DASHES = {"lda": "longdash", "qda": "dash", "rda": "dashdot", "stable": "solid"}
+MODEL_DASHES |= {"logistic": "longdashdot", "naive": "dashdotdot"}
 BAYES_DASH = "dot"
 
 LIKELIHOOD_NAMES = {"gaussian": "Gaussian", "surrogate": "Stable", "exact": "Exact stable"}
@@ -32,12 +35,6 @@ ESTIMATOR_NAMES = {
 def model_title(key: str) -> str:
     """A model's name inside a sentence."""
     return MODEL_NAMES.get(key, "the Bayes rule")
-
-
-def shortened(name: str) -> str:
-    """A name that would swamp a picture keeps its two ends, where such names tend to differ."""
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
 
 
 def class_colour(k: int) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stableqda.core.arrays import Bools, Floats, Ints
-from stableqda.live.palette import BAYES_DASH, MODEL_DASHES, MODEL_NAMES, class_colour, shortened
+from stableqda.live.names import shortened
+from stableqda.live.palette import BAYES_DASH, MODEL_DASHES, MODEL_NAMES, class_colour
 from stableqda.live.plane.boundaries import DecisionMap, ellipses
 from stableqda.live.plane.labels import spot_in_region, spots_on_curves
 from stableqda.live.scene import Outcome, Scene
@@ -87,7 +88,10 @@ def _panel(scene: Scene, models: tuple[str, ...], extra: Sequence[Line]) -> Pane
     shown = {key: scene.outcomes[key] for key in models if key in scene.outcomes}
     lines = [line for line in extra if line.model in models]
     for key, outcome in shown.items() if settings.mass else ():
-        rings = enumerate(ellipses(outcome.fit.model, settings.mass))
+        if outcome.recipe.logistic:
+            continue
+        model = outcome.fit.model
+        rings = zip(model.owners.tolist(), ellipses(model, settings.mass), strict=True)
         dash = MODEL_DASHES[key] if len(models) > 1 else "solid"
         lines += [Line(ring, k, dash, 1.6) for k, ring in rings]
     panel.lines = _in_view(scene, lines)

@@ -52,6 +52,12 @@ class Outcome(NamedTuple):
     score: Score
     map: DecisionMap
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether each class is one ellipse, with a centre, a volume and a distance."""
+        spec = self.recipe.spec
+        return spec.components == 1 and not spec.skew and not self.recipe.logistic
+
 
 @dataclass(frozen=True)
 class Scene:

@@ -4,8 +4,10 @@ Users' text enters it only through repr.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
+from stableqda.core.catalogue import constructor, family
+from stableqda.core.spec import Spec
 from stableqda.errors import InputError
 from stableqda.live.models import Recipe, recipes
 from stableqda.live.palette import MODEL_NAMES
@@ -13,18 +15,12 @@ from stableqda.live.plane.shapes import ClassShape
 from stableqda.live.plane.trial import TableTrial
 from stableqda.live.scene import Scene
 
-_CLASSIFIERS = {
-    "lda": ("LDA", ("estimator",)),
-    "qda": ("QDA", ("estimator",)),
-    "rda": ("RegularizedQDA", ("pooling", "shrinkage", "estimator")),
-    "stable": ("StableQDA", ("likelihood", "alpha", "estimator")),
-}
 _SCRIPT = '''"""The stableqda Playground's numbers: held-out accuracy, and tail recall by class."""
 
 import numpy as np
-
+{libraries}
 from stableqda import {imports}
-
+{rival}
 names = {names!r}
 {data}
 
@@ -48,6 +44,30 @@ for name, model in models.items():
     for label, row in tails.reindex(names).dropna().iterrows():
         print(f"    {{label}}: {{row.correct:.0f}}/{{row.total:.0f}}")
 '''
+_RIVAL_IMPORTS = """from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+"""
+_RIVAL = '''
+
+class Rival:
+    """A classifier on standardized columns, moved from the rows' shares to the priors."""
+
+    def __init__(self, classifier, priors):
+        self.model, self.priors = make_pipeline(StandardScaler(), classifier), priors
+
+    def fit(self, X, y, groups=None):
+        self.model.fit(X, y)
+        self.shares = np.unique(y, return_counts=True)[1] / len(y)
+        return self
+
+    def predict(self, X):
+        weights = 1 if self.priors is None else np.divide(self.priors, self.shares)
+        return self.model.classes_[(weights * self.model.predict_proba(X)).argmax(axis=1)]
+
+'''
+_LOGISTIC = 'LogisticRegression(solver="newton-cholesky", tol=1e-10)'
 _GENERATED_DATA = """scenario = Scenario(
 {fields}
 )
@@ -62,7 +82,10 @@ _TABLE_DATA = """{read}
 held_out = np.concatenate([rows for _, rows in splits])
 X_held_out, y_held_out = X[held_out], y[held_out]"""
 _TABLE_PREDICT = """def predict(model):
-    folds = [model.fit(X[train], y[train]).predict(X[rows]) for train, rows in splits]
+    folds = []
+    for train, rows in splits:
+        model.fit(X[train], y[train], groups=None if groups is None else groups[train])
+        folds.append(model.predict(X[rows]))
     return np.concatenate(folds)"""
 
 
@@ -70,7 +93,9 @@ def script_text(scene: Scene) -> str:
     trial, chosen = scene.trial, recipes(scene.settings, scene.trial)
     keys = [key for key in (*scene.settings.models, "bayes") if key in chosen]
     imports = {"InputError", "tail_recall"}
-    imports |= {_CLASSIFIERS[key][0] for key in keys if not chosen[key].known}
+    fitted = [chosen[key] for key in keys if not chosen[key].known]
+    imports |= {family(recipe.spec).class_name for recipe in fitted if not recipe.rival}
+    has_rival = any(recipe.rival for recipe in fitted)
     if not isinstance(trial, TableTrial):
         imports |= {"ClassShape", "Scenario", "Spec"}
         imports |= {"Cluster" for shape in scene.settings.classes if shape.others}
@@ -81,11 +106,13 @@ def script_text(scene: Scene) -> str:
     else:
         raise InputError("These rows did not come from a file, so no script can read them.")
     models = [
-        f"    {MODEL_NAMES.get(key, 'Bayes rule')!r}: {_model(key, chosen[key], trial.names)},"
+        f"    {MODEL_NAMES.get(key, 'Bayes rule')!r}: {_model(chosen[key], trial.names)},"
         for key in keys
     ]
     return _SCRIPT.format(
         imports=", ".join(sorted(imports)),
+        libraries=_RIVAL_IMPORTS if has_rival else "",
+        rival=_RIVAL if has_rival else "",
         names=list(trial.names),
         data=data,
         models="\n".join(models),
@@ -94,28 +121,36 @@ def script_text(scene: Scene) -> str:
     )
 
 
-def _model(key: str, recipe: Recipe, names: Sequence[str]) -> str:
+def _model(recipe: Recipe, names: Sequence[str]) -> str:
     spec = recipe.spec
     if spec.priors:  # a classifier takes them in the order of its sorted labels
         pairs = sorted(zip(names, spec.priors, strict=True))
         spec = replace(spec, priors=tuple(prior for _, prior in pairs))
-    known = ("Spec", ("likelihood", "alpha", "pooling", "shrinkage"))
-    name, fields = known if recipe.known else _CLASSIFIERS[key]
-    given = [*fields, "priors"] if spec.priors else fields
-    return f"{name}({', '.join(f'{field}={getattr(spec, field)!r}' for field in given)})"
+    if recipe.rival and not recipe.known:
+        return f"Rival({_LOGISTIC if recipe.logistic else 'GaussianNB()'}, {spec.priors!r})"
+    if not recipe.known:
+        return constructor(spec)
+    given = {
+        each.name: getattr(spec, each.name)
+        for each in fields(Spec)
+        if getattr(spec, each.name) != each.default
+    }
+    return f"Spec({_arguments(given)})"
 
 
 def _generated_data(scene: Scene) -> str:
-    fields = {name: repr(value) for name, value in vars(scene.settings.scenario).items()}
+    values = {name: repr(value) for name, value in vars(scene.settings.scenario).items()}
     shapes = "".join(f"        {_shape(shape)},\n" for shape in scene.settings.classes)
-    fields["classes"] = f"(\n{shapes}    )"
-    lines = "\n".join(f"    {name}={value}," for name, value in fields.items())
+    values["classes"] = f"(\n{shapes}    )"
+    lines = "\n".join(f"    {name}={value}," for name, value in values.items())
     return _GENERATED_DATA.format(fields=lines)
 
 
 def _shape(shape: ClassShape) -> str:
-    given = shape._asdict().items() - ClassShape._field_defaults.items()
-    arguments = [
-        f"{name}={value!r}" for name, value in shape._asdict().items() if (name, value) in given
-    ]
-    return f"ClassShape({', '.join(arguments)})"
+    usual = ClassShape._field_defaults
+    given = {name: value for name, value in shape._asdict().items() if value != usual.get(name)}
+    return f"ClassShape({_arguments(given)})"
+
+
+def _arguments(given: dict[str, object]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in given.items())

@@ -14,8 +14,9 @@ from stableqda.live.controls import CONTROLS
 from stableqda.live.line import END_LETTERS, line_chart, line_points
 from stableqda.live.link import to_link
 from stableqda.live.models import priors_in_use
+from stableqda.live.names import shortened
 from stableqda.live.notes import explain
-from stableqda.live.palette import MODEL_NAMES, class_colour, class_marker, shortened
+from stableqda.live.palette import MODEL_NAMES, class_colour, class_marker
 from stableqda.live.picture import Line, Panel, compose
 from stableqda.live.plane.boundaries import CIRCLE, NODES
 from stableqda.live.plane.shapes import Cluster
@@ -85,7 +86,7 @@ def _cluster_values(cluster: Cluster) -> dict[str, float]:
 
 def _class_style(k: int, name: str) -> dict[str, str]:
     look = {"colour": class_colour(k), "marker": MARKER_PATHS[class_marker(k)]}
-    return {"name": shortened(name), "fullName": name[:500]} | look
+    return {"name": shortened(name), "fullName": shortened(name, 500)} | look
 
 
 def _disabled(scene: Scene) -> dict[str, str]:

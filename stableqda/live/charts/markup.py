@@ -22,6 +22,8 @@ DASH_PATTERNS: dict[str, tuple[float, ...]] = {  # in line widths
     "dash": (2.5, 3),
     "longdash": (7, 3.2),
     "dashdot": (4.5, 2.6, 0.01, 2.6),
+    "longdashdot": (10, 2.4, 2, 2.4),
+    "dashdotdot": (4, 2.2, 0.01, 2.2, 0.01, 2.2),
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LETTER_WIDTH = 0.56  # in font sizes, on average

@@ -90,7 +90,7 @@ class DecisionMap:
 
 
 def ellipses(model: Model, mass: float) -> list[Floats]:
-    """For each class, in data units, the ellipse that holds `mass` under the model's own law."""
+    """For each component, in data units, the ellipse that holds `mass` under its own law."""
     variances, directions = np.linalg.eigh(model.scatters)
     lengths = np.sqrt(np.maximum(variances, 0) * model.mass_distances(mass)[:, None])
     axes = (directions * lengths[:, None, :]).transpose(0, 2, 1)

@@ -5,9 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from stableqda.core.arrays import Floats
+from stableqda.core.densities.skewed import keep_probability
 
 MOST_ROWS = 2000  # of training rows in one class
 MOST_CLUSTERS = 3
+
+
+class Ellipse(NamedTuple):
+    """One component of a density, in the data's units."""
+
+    location: Floats
+    scatter: Floats
+    slant: Floats
 
 
 class Cluster(NamedTuple):
@@ -75,8 +84,37 @@ class ClassShape(NamedTuple):
         turn = np.radians(self.towards)
         return self.skew * np.array([np.cos(turn), np.sin(turn)])
 
+    def ellipses(self, skewed: bool) -> list[Ellipse]:
+        """One for each cluster. Unless `skewed`, each has the moments of its skewed normal law."""
+        slant, ellipses = self.slant(), []
+        for cluster in self.clusters:
+            centre, axes = np.array([cluster.x, cluster.y], dtype=float), cluster.axes()
+            if skewed or not self.skew:
+                ellipses.append(Ellipse(centre, axes.T @ axes, np.linalg.inv(axes) @ slant))
+            else:
+                shift = _mean_when_skewed(self.skew) * slant / self.skew @ axes
+                scatter = axes.T @ axes - np.outer(shift, shift)
+                ellipses.append(Ellipse(centre + shift, scatter, np.zeros(2)))
+        return ellipses
+
     def axes(self) -> Floats:
         return self.clusters[0].axes()
 
     def scatter(self) -> Floats:
         return self.clusters[0].scatter()
+
+
+def merged(ellipses: list[Ellipse]) -> Ellipse:
+    """One ellipse for several of equal weight: their mean, and their scatter about it."""
+    if len(ellipses) == 1:
+        return ellipses[0]
+    locations, scatters, slants = map(np.array, zip(*ellipses, strict=True))
+    between = np.cov(locations.T, bias=True)
+    return Ellipse(locations.mean(axis=0), scatters.mean(axis=0) + between, slants.mean(axis=0))
+
+
+def _mean_when_skewed(skew: float) -> float:
+    """Of a standard normal variable that is mirrored with the chance 1 - G(skew z)."""
+    z = np.linspace(-8, 8, 801)
+    density = 2 * keep_probability(skew * z) * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    return float(np.trapezoid(z * density, z))

@@ -1,8 +1,8 @@
 """Sums of many variables and running estimates of spread: where stable laws come from."""
 
+from statistics import NormalDist
+
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
-from scipy.special import ndtri
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.laws.likelihoods import radial_law
@@ -31,7 +31,7 @@ def density(alpha: float, x: Floats) -> Floats:
 def share_beyond(alpha: float, limit: float) -> float:
     """The probability, under `density`, of falling outside -limit to limit."""
     x = np.linspace(0, limit, 2001)
-    return float(1 - 2 * cumulative_trapezoid(density(alpha, x), x)[-1])
+    return float(1 - 2 * np.trapezoid(density(alpha, x), x))
 
 
 def histogram(values: Floats, reach: float, bins: int) -> tuple[Floats, Floats]:
@@ -50,7 +50,7 @@ def running_variance(values: Floats, counts: Ints) -> Floats:
 def running_robust_variance(values: Floats, counts: Ints) -> Floats:
     """The same from the quartiles, on a scale that agrees with the variance for Gaussian data."""
     ranges = [np.diff(np.quantile(values[:n], [0.25, 0.75]))[0] for n in counts]
-    return (np.array(ranges) / (2 * ndtri(0.75))) ** 2
+    return (np.array(ranges) / (2 * NormalDist().inv_cdf(0.75))) ** 2
 
 
 def largest_share(values: Floats) -> float:

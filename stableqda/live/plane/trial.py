@@ -52,7 +52,7 @@ class Score(NamedTuple):
 class TableSource(NamedTuple):
     """Where a table came from, for its downloads.
 
-    `lines` of Python define `X`, `y` and `splits`, with these `imports` from `stableqda`.
+    `lines` of Python define `X`, `y`, `groups` and `splits`, with these `imports` from `stableqda`.
     """
 
     label: str
@@ -107,11 +107,9 @@ class GeneratedTrial(Trial):
 
     @memo
     def _training_set(self) -> TrainingSet:
-        return _ts(LabelledRows(*self.training, np.array(self.names), self.columns))
-
-
-def _ts(rows: LabelledRows) -> TrainingSet:
-    return TrainingSet(rows, copies_together=False, fall_back=False)
+        rows = LabelledRows(*self.training, np.array(self.names), self.columns)
+        # Each estimator is shown as it is, since its failures are among the things to see.
+        return TrainingSet(rows, copies_together=False, fall_back=False)
 
 
 class _Fold(NamedTuple):
@@ -136,10 +134,10 @@ class TableTrial(Trial):
     ) -> None:
         self._rows, self._learn_plane = rows.without_empty_classes(), learn_plane
         self.splits = splits or stratified_splits(self._rows.codes, FOLDS, groups=rows.groups)
-        self._rows = _in_natural_order(self._rows)
+        self._rows = in_natural_order(self._rows)
         self.source, self.grouped = source, rows.groups is not None
         flat = learn_plane(self._rows)(self._rows) if learn_plane else self._rows
-        self._all = _ts(flat)
+        self._all = TrainingSet(flat)
         if not self.splits:
             unit = "rows that do not belong together" if self.grouped else "rows"
             raise InputError(f"Held-out numbers need a class with at least 3 {unit}. Add rows.")
@@ -184,11 +182,11 @@ class TableTrial(Trial):
             if self._learn_plane:
                 flatten = self._learn_plane(training)
                 training, scored = flatten(training), flatten(scored)
-            folds.append(_Fold(_ts(training), classes, scored.X))
+            folds.append(_Fold(TrainingSet(training), classes, scored.X))
         return folds
 
 
-def _in_natural_order(rows: LabelledRows) -> LabelledRows:
+def in_natural_order(rows: LabelledRows) -> LabelledRows:
     """With the classes as a reader sorts them: 1, 2, 10, and "type 2" before "type 10"."""
     names = list(map(str, rows.classes))
     try:

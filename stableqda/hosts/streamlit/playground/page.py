@@ -8,7 +8,7 @@ from stableqda.hosts.streamlit.playground.source import TABLE_VIEW, choose_colum
 from stableqda.hosts.streamlit.playground.table import table_trial
 from stableqda.live import Settings
 from stableqda.live.layout import Layout
-from stableqda.live.palette import shortened
+from stableqda.live.names import shortened
 from stableqda.live.presets import PLAYGROUND
 
 _STYLE = """<style>
