@@ -17,6 +17,8 @@ from threadpoolctl import ThreadpoolController
 
 from stableqda.core.blocks import task_map
 
+CORES = os.cpu_count() or 1
+
 
 @cache
 def _blas() -> tuple[ThreadpoolController, ThreadpoolController]:
@@ -98,7 +100,7 @@ def _pool_map(threads: int, work: Callable[[Any], Any], tasks: list[Any]) -> Ite
 def _blocks_on_threads() -> Iterator[int]:
     with _shared_limit as shared, _thread_limit() as own:
         # threadpoolctl does not see Apple's BLAS.
-        threads = min(shared + own, default=os.cpu_count() or 1)
+        threads = min(shared + own, default=CORES)
         token = task_map.set(partial(_pool_map, threads) if threads > 1 else task_map.get())
         try:
             yield threads

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from numbers import Integral
-from typing import Any, Self
+from typing import Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -25,9 +25,7 @@ from stableqda.classifiers.frames import (
 )
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.model import Model
 from stableqda.core.posteriors import log_odds, log_posterior, log_sum, posterior
-from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
 from stableqda.threads import serial_blas
@@ -37,7 +35,27 @@ SMALL_TABLE = 2000  # values; BLAS starts no threads for so few, so there are no
 RandomState = int | np.random.Generator | np.random.RandomState | None
 
 
-class Discriminant(ClassifierMixin, BaseEstimator):
+class Fitted(Protocol):
+    """What a classifier asks of its model. `Model` says what each part means."""
+
+    @property
+    def priors(self) -> Floats: ...
+
+    @property
+    def fallbacks(self) -> tuple[str, ...]: ...
+
+    def scores(self, X: Floats, then: Callable[[Floats], Floats], /) -> Floats: ...
+
+    def predict(self, X: Floats, /) -> Ints: ...
+
+    def log_prob(self, X: Floats, /) -> Floats: ...
+
+    def typicality(self, X: Floats, /) -> Floats: ...
+
+    def sample(self, n: int, rng: np.random.Generator, /) -> tuple[Floats, Ints]: ...
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
     """A classifier that gives each row to the class with the highest prior times density.
 
     X is an array or a DataFrame. It may have gaps, and text, boolean or categorical columns.
@@ -47,18 +65,10 @@ class Discriminant(ClassifierMixin, BaseEstimator):
     classes_, priors_ : (K,)
     categories_ : dict
         For the position of each categorical column, its categories.
-    components_ : (K,)
-        How many components each class got. The next four have an entry for each, class by class.
-    weights_ : each component's share of its class.
-    locations_, scatters_, slants_ : in the data's units, or in those of its transform.
-    estimator_, scatter_, alpha_ : what was used, so what "auto", "rule" or "fit" chose.
-    iterations_ : the most that any class took; 0 for closed forms.
     fallbacks_ : sentences that say where the fit could not do as it was asked.
-    ignored_features_ : the positions of constant and redundant columns.
     """
 
-    _fixed: dict[str, Any] = {}
-    model_: Model
+    model_: Fitted
     categories_: Categories
 
     def fit(
@@ -119,49 +129,8 @@ class Discriminant(ClassifierMixin, BaseEstimator):
         return self.model_.priors
 
     @property
-    def components_(self) -> Ints:
-        return np.bincount(self.model_.owners)
-
-    @property
-    def weights_(self) -> Floats:
-        return self.model_.weights
-
-    @property
-    def locations_(self) -> Floats:
-        return self.model_.locations
-
-    @property
-    def scatters_(self) -> Floats:
-        return self.model_.scatters
-
-    @property
-    def slants_(self) -> Floats:
-        return self.model_.slants
-
-    @property
-    def estimator_(self) -> str:
-        return self.model_.spec.estimator
-
-    @property
-    def scatter_(self) -> str:
-        return self.model_.spec.scatter
-
-    @property
-    def alpha_(self) -> float | Floats:
-        alphas = self.model_.alphas[self.components_.cumsum() - 1]
-        return alphas if self.model_.spec.alpha == "per-class" else float(alphas[0])
-
-    @property
-    def iterations_(self) -> int:
-        return self.model_.iterations
-
-    @property
     def fallbacks_(self) -> tuple[str, ...]:
         return self.model_.fallbacks
-
-    @property
-    def ignored_features_(self) -> Ints:
-        return self.model_.ignored_columns
 
     def __sklearn_is_fitted__(self) -> bool:
         return "model_" in vars(self)
@@ -186,9 +155,8 @@ class Discriminant(ClassifierMixin, BaseEstimator):
             warnings.warn(" ".join(self.model_.fallbacks), ConvergenceWarning, stacklevel=3)
         return self
 
-    def _fit_model(self, training: TrainingSet) -> Model:
-        settings = {k: v for k, v in vars(self).items() if k in Spec.__dataclass_fields__}
-        return training.fit(Spec(**settings, **self._fixed))
+    def _fit_model(self, training: TrainingSet) -> Fitted:
+        raise NotImplementedError
 
     def _scores(self, X: ArrayLike, then: Callable[[Floats], Floats]) -> Floats:
         table = self._checked(X)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from stableqda.classifiers.base import Discriminant, threads_for
+from stableqda.classifiers.base import threads_for
+from stableqda.classifiers.single import Discriminant
 from stableqda.core.arrays import Floats
 from stableqda.core.fisher import LinearView, linear_view
 from stableqda.core.model import Model
@@ -20,8 +21,9 @@ class StableQDA(Discriminant):
 
     Parameters
     ----------
-    alpha : 0.5 to 2, "fit" or "per-class"
-        The tail index. The lower it is, the less a far row surprises the model.
+    alpha : 0.5 to 2, "fit", "per-class" or "auto"
+        The tail index. The lower it is, the less a far row surprises the model. "auto" is the
+        poster's 1.5, but is fitted along with components or skew.
     likelihood : "surrogate", "exact" or "gaussian"
         The poster's closed form, the stable density itself, or light tails.
     estimator : "auto", "sample", "standard", "robust", "robust-scaled", "mle", "rule" or "mixed"
@@ -59,7 +61,7 @@ class StableQDA(Discriminant):
 
     def __init__(
         self,
-        alpha: float | str = 1.5,
+        alpha: float | str = "auto",
         likelihood: str = "surrogate",
         estimator: str = "auto",
         pooling: float = 0.0,

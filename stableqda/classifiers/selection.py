@@ -15,7 +15,7 @@ from sklearn.metrics import get_scorer
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
-from stableqda.classifiers.base import Discriminant
+from stableqda.classifiers.single import Discriminant
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.holdout.folds import Split, stratified_splits, thin
 from stableqda.core.holdout.held_out import HeldOut

@@ -21,7 +21,7 @@ MODELS = {
         NamedModel("lda", "LDA", "LDA", Spec(pooling=1.0)),
         NamedModel("qda", "QDA", "QDA", Spec()),
         NamedModel("rda", "Regularized QDA", "RegularizedQDA", Spec(pooling=0.5)),
-        NamedModel("stable", "Stable-QDA", "StableQDA", Spec("surrogate", estimator="auto")),
+        NamedModel("stable", "Stable-QDA", "StableQDA", Spec("surrogate", "auto", "auto")),
     )
 }
 _FAMILIES = {"gaussian": "QDA", "surrogate": "Stable-QDA", "exact": "Exact stable"}

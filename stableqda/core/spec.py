@@ -11,7 +11,8 @@ LIKELIHOODS = ("gaussian", "surrogate", "exact")
 # `auto` may also pick "mixed": `sample`, but `standard` for the classes with too few rows.
 ESTIMATORS = ("sample", "standard", "robust", "robust-scaled", "mle", "rule", "auto")
 ALPHA_RANGE = (0.5, 2.0)
-FITTED_ALPHAS = ("fit", "per-class")
+FITTED_ALPHAS = ("fit", "per-class", "auto")
+USUAL_ALPHA = 1.5  # the poster's
 SCATTERS = ("auto", "full", "diagonal", "factor")
 CATEGORIES = ("auto", "indicators", "shares")
 MOST_COMPONENTS = 64
@@ -22,7 +23,7 @@ class Spec:
     """One model's settings. `StableQDA(**dataclasses.asdict(spec))` is the same model."""
 
     likelihood: str = "gaussian"
-    alpha: float | str = 1.5
+    alpha: float | str = USUAL_ALPHA
     estimator: str = "sample"
     pooling: float = 0.0
     shrinkage: float = 0.0

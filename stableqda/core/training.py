@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.blocks import for_each_block
@@ -42,6 +43,10 @@ class TrainingSet:
     shares : the classes' true shares, if the rows were thinned.
     copies_together : inner folds keep the copies of a row together, as they do a group.
     fall_back : an estimator that reaches no solution gives way to one that does better.
+
+    Attributes
+    ----------
+    given, rows : the rows as they came, and those that count.
     """
 
     def __init__(
@@ -52,6 +57,7 @@ class TrainingSet:
         copies_together: bool = True,
         fall_back: bool = True,
     ) -> None:
+        self.given = rows
         self.rows = rows = _counted(rows).without_empty_classes()
         if len(rows.classes) < 2:
             raise InputError(
@@ -87,7 +93,7 @@ class TrainingSet:
         """For a spec that leaves no choice open, and asks for no transform or calibration."""
         density, iterations, degenerate = self._fitter.fit(spec)
         priors, rows = class_priors(spec, self.shares), self.rows
-        notes = tuple(_no_solution(spec, rows.classes[k]) for k in degenerate)
+        notes = (_degeneracy(spec, rows.classes[list(degenerate)]),) if degenerate else ()
         return Model(
             spec, density, priors, rows.X.shape[1], (), None, rows.columns, iterations, notes
         )
@@ -156,7 +162,7 @@ class TrainingSet:
         spec = self._best(degenerate.spec, (*FALLBACKS, degenerate.spec.estimator))
         remedy = f"The estimator '{spec.estimator}' does better on these rows, and is used instead."
         if spec.estimator == degenerate.spec.estimator:
-            remedy = "It was given a ridge, with which it still does best on these rows."
+            remedy = "It is kept, with a ridge where it needs one, as no other does better here."
         return replace(self.fit_as_given(spec), fallbacks=(*degenerate.fallbacks, remedy))
 
     @memo
@@ -202,8 +208,9 @@ def _uses_indicators(spec: Spec) -> bool:
     return spec.categories == "indicators"
 
 
-def _no_solution(spec: Spec, label: object) -> str:
+def _degeneracy(spec: Spec, labels: NDArray) -> str:
+    where = f"class '{labels[0]}'" + (f" and {len(labels) - 1} more" if len(labels) > 1 else "")
     return (
-        f"The estimator '{spec.estimator}' has no solution in class '{label}', "
-        "where too many rows are tied."
+        f"The estimator '{spec.estimator}' degenerates or does not converge in {where}, "
+        "as it does where many values are tied."
     )

@@ -10,9 +10,11 @@ from stableqda.core.estimation.class_rows import ClassRows
 from stableqda.core.estimation.columns import UsedColumns
 from stableqda.core.estimation.estimators import ClassEstimate
 from stableqda.core.estimation.scatter import toward_sphere
-from stableqda.core.estimation.spread import as_copies, median_and_spread
+from stableqda.core.estimation.spread import as_copies, median_and_spread, mostly_tied
 from stableqda.core.laws.likelihoods import Likelihood
 from stableqda.core.memo import memo
+
+TIED_COLUMNS = 1 / 3  # of a class's columns
 
 
 class Estimate(NamedTuple):
@@ -34,6 +36,11 @@ class RobustClass:
         self.median = rows.anchor[columns] + median
         self.values -= median[:, None]
         self.values /= np.where(self.spread > 0, self.spread, 1)[:, None]
+
+    @memo
+    def is_tied(self) -> bool:
+        """Whether ties leave a robust estimate little to describe, even where it exists."""
+        return bool(mostly_tied(self.values, self.weights).mean() >= TIED_COLUMNS)
 
     def tyler(self, units: Floats) -> ClassEstimate:
         """The spatial median in these units, and Tyler's scatter about it with its scale."""
@@ -155,12 +162,13 @@ class Estimates:
         )
 
     def _gather(self, fits: list[ClassEstimate]) -> Estimate:
-        pairs = zip(self.robust_classes(), fits, strict=True)
+        classes = self.robust_classes()
+        pairs = zip(classes, fits, strict=True)
         restored = [robust.restore(fit, self.spread()) for robust, fit in pairs]
         return Estimate(
             np.array([fit.location for fit in restored]),
             np.array([fit.scatter for fit in restored]),
             self.robust_units(),
             max(fit.iterations for fit in fits),
-            tuple(k for k, fit in enumerate(fits) if fit.degenerate),
+            tuple(k for k, fit in enumerate(fits) if fit.degenerate or classes[k].is_tied()),
         )

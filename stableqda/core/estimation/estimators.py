@@ -18,6 +18,7 @@ from stableqda.core.laws.likelihoods import Gaussian, Likelihood
 
 MAX_ITERATIONS = 60
 RIDGE = 0.02  # where ties or too few rows make an M-estimate collapse
+FEW_COLUMNS = 8
 AT_CENTRE = 1e-18  # a squared distance, in units of the class's spread
 
 
@@ -131,17 +132,16 @@ def _m_estimate(
             return None
 
         def weighted_moments(part: slice) -> Floats:
-            block = lift(values[:, part].T, location)
-            white = whiten @ block[1:]
+            block = values[:, part] if shape_only else lift(values[:, part].T, location)
+            white = whiten @ block[-p:]
             pulls = weight(np.einsum("ij,ij->j", white, white))
-            block *= np.sqrt(pulls if weights is None else pulls * weights[part])
-            return block @ block.T
+            return _weighted_products(block, pulls if weights is None else pulls * weights[part])
 
         moments = sum_over_blocks(weighted_moments, n, p)
-        total, pull, products = moments[0, 0], moments[0, 1:], moments[1:, 1:]
         if shape_only:
-            move, update = np.zeros(p), products * (full_p / products.trace())
+            move, update = np.zeros(p), moments * (full_p / moments.trace())
         else:
+            total, pull, products = moments[0, 0], moments[0, 1:], moments[1:, 1:]
             move = pull / total
             update = (products - pull[:, None] * move) / size
         if ridge:
@@ -165,3 +165,10 @@ def _m_estimate(
         location = span @ location
         scatter = span @ (scatter - ridge * identity) @ span.T + ridge * np.eye(full_p)
     return ClassEstimate(location, (scatter + scatter.T) / 2, spent, degenerate or not converged)
+
+
+def _weighted_products(block: Floats, weights: Floats) -> Floats:
+    if len(block) <= FEW_COLUMNS:
+        return (block * weights) @ block.T
+    block = block * np.sqrt(weights)  # a product with its own transpose takes half the work
+    return block @ block.T

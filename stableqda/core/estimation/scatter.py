@@ -1,5 +1,7 @@
 """Scatter matrices: regularizing, repairing and inverting them."""
 
+from math import inf
+
 import numpy as np
 
 from stableqda.core.arrays import Floats
@@ -31,6 +33,8 @@ def toward_sphere(scatter: Floats, weight: float, units: Floats) -> Floats:
 
 def whitener(scatter: Floats) -> Floats | None:
     """The lower-triangular W with W S W' = I, or None if S is singular for all purposes."""
+    if len(scatter) == 2:
+        return _plane_whitener(scatter)
     inverse = _inverse_cholesky(scatter)
     if inverse is None:
         return None
@@ -41,7 +45,7 @@ def whitener(scatter: Floats) -> Floats | None:
 
 def whiteners(scatters: Floats) -> Floats | None:
     """The `whitener` of each of a stack, or None if any has none."""
-    if scatters.shape[1] > DIRECT_SIZE:
+    if not 2 < scatters.shape[1] <= DIRECT_SIZE:
         each = [whitener(scatter) for scatter in scatters]
         return None if any(one is None for one in each) else np.array(each)
     try:
@@ -68,6 +72,18 @@ def inverse_factors(matrices: Floats) -> Floats:
     """`whitener` for a stack of matrices that are known to be regular."""
     # An upper triangle is inverted without pivoting, so the columns' units do no harm.
     return np.linalg.inv(np.linalg.cholesky(matrices).mT).mT
+
+
+def _plane_whitener(scatter: Floats) -> Floats | None:
+    """By hand, since the live view asks for dozens in a frame and a call to LAPACK costs more."""
+    (across, _), (both, up) = scatter.tolist()
+    if not 0 < across < inf:
+        return None
+    slope = both / across
+    rest = up - slope * both
+    if not rest > SMALLEST_EIGENVALUE * abs(up):
+        return None
+    return np.array([[across**-0.5, 0], [-slope * rest**-0.5, rest**-0.5]])
 
 
 def _inverse_cholesky(matrix: Floats) -> Floats | None:

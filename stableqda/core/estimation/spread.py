@@ -5,6 +5,7 @@ import numpy as np
 from stableqda.core.arrays import Bools, Floats, Ints
 
 NORMAL_MAD = 0.6744897501960817
+FEWEST_TO_TIE = 10  # rows
 MOST_COPIES = 20_000
 
 
@@ -31,6 +32,15 @@ def median_and_spread(values: Floats, weights: Floats | None = None) -> tuple[Fl
             typical = row_medians(deviations[tied][apart], weights_of(apart, weights))
             spread[tied] = typical * np.sqrt(np.average(apart, weights=weights))
     return median, spread
+
+
+def mostly_tied(offsets: Floats, weights: Floats | None) -> Bools:
+    """Whether over half of each row of (p, n) values, but not all, are at their median of 0."""
+    apart = offsets != 0
+    shares = (
+        apart.sum(axis=1) / apart.shape[1] if weights is None else apart @ weights / weights.sum()
+    )
+    return (shares > 0) & (shares < 0.5) & (apart.shape[1] >= FEWEST_TO_TIE)
 
 
 def weights_of(rows: Ints | Bools | slice, weights: Floats | None) -> Floats | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.spec import Spec
+from stableqda.core.spec import USUAL_ALPHA, Spec
 
 MOST_SCATTER_VALUES = 50_000_000  # in the full scatters of all classes
 MOST_COLUMNS_FOR_A_RIDGE = 500
@@ -19,23 +19,24 @@ def is_wide(rows: LabelledRows) -> bool:
 
 
 def settled(spec: Spec, numbers: LabelledRows, has_numbers: bool) -> Spec:
-    """The spec with its scatter chosen, and with the estimator that this kind of model uses."""
-    scatter = spec.scatter
+    """The spec with its scatter chosen, and the other settings as this kind of model uses them."""
+    scatter, estimator, components, skew = spec.scatter, spec.estimator, spec.components, spec.skew
     if scatter == "auto":
         scatter = "factor" if is_wide(numbers) and not _has_own_remedy(spec, numbers) else "full"
-    if not has_numbers:
-        return replace(spec, scatter=scatter, estimator="sample", skew=False)
-    by_likelihood = "sample" if spec.likelihood == "gaussian" else "mle"
-    if scatter != "full":
-        # Too few rows to tell a slant, or the number of clusters, from chance.
-        components = 1 if spec.components == "auto" else spec.components
-        estimator = by_likelihood if spec.estimator in ("auto", "rule") else spec.estimator
-        return replace(
-            spec, scatter=scatter, estimator=estimator, components=components, skew=False
-        )
-    if spec.components != 1 or spec.skew:
-        return replace(spec, scatter=scatter, estimator="mle")
-    return spec if spec.scatter == scatter else replace(spec, scatter=scatter)
+    by_em = has_numbers and scatter == "full" and (components != 1 or skew)
+    if by_em:
+        estimator = "mle"
+    elif not has_numbers:
+        estimator, skew = "sample", False
+    elif scatter != "full":
+        # There are too few rows to tell a slant, or the number of clusters, from chance.
+        components, skew = 1 if components == "auto" else components, False
+        if estimator in ("auto", "rule"):
+            estimator = "sample" if spec.likelihood == "gaussian" else "mle"
+    alpha = USUAL_ALPHA if spec.alpha == "auto" and not by_em else spec.alpha
+    return replace(
+        spec, alpha=alpha, estimator=estimator, components=components, skew=skew, scatter=scatter
+    )
 
 
 def _has_own_remedy(spec: Spec, numbers: LabelledRows) -> bool:

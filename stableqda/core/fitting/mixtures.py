@@ -26,6 +26,7 @@ MOST_ROWS = 5000  # of a class
 LAST_STEPS = 20
 LEAST_VARIANCE = 1e-4  # of a component, as a share of the column's
 TIED_VARIANCE = 0.03  # the same where all values are tied, so that none collapses onto a tie
+TIE_ROWS = 2000
 FARTHEST = 1e6  # in spreads
 
 
@@ -48,38 +49,13 @@ def fit_components(
 ) -> ComponentFit:
     """By EM. `fitter` has the numeric columns, and `categories` the classes' own shares."""
     p = 0 if fitter is None else fitter.estimates.p
-    heavy = p > 0 and not (
-        spec.likelihood == "gaussian" or (spec.likelihood, spec.alpha) == ("exact", 2)
-    )
-    # The search fits its own tail, so that no component is spent on making up for a wrong one.
-    search_law = Student(4.5, p) if heavy else Gaussian(2.0, p)
-    classes = list(_class_data(rows, fitter, categories, spec.pooling))
-    skew = spec.skew and p > 0
-    fits = [find_components(data, spec.components, skew, search_law) for data in classes]
-    laws = [radial_law(spec.likelihood, alpha, p) for alpha in _alphas(fits, spec, p)] if p else []
-    if heavy:
-        fits = [
-            iterated(data, under_law(fit, law), LAST_STEPS, fit.slants is not None)
-            for data, fit, law in zip(classes, fits, laws, strict=True)
-        ]
+    classes = _class_data(rows, fitter, categories, spec.pooling)
+    fits = _class_components(list(classes), spec, p)
     owners = np.repeat(np.arange(len(fits)), [len(fit.weights) for fit in fits])
     weights = np.concatenate([fit.weights for fit in fits])
-    numbers: Density | None = None
+    numbers = None
     if fitter is not None:
-        centres, units = _centres_and_units(fitter)
-        locations = centres[owners] + units * np.concatenate([fit.locations for fit in fits])
-        scatters = np.concatenate([fit.scatters for fit in fits]) * units * units[:, None]
-        scatters = regularize(
-            scatters,
-            shares[owners] * weights,
-            spec.pooling,
-            spec.shrinkage,
-            fitter.estimates.robust_units(),
-        )
-        numbers = Elliptical(fitter.ellipsoids(locations, scatters), tuple(laws[k] for k in owners))
-        if any(fit.slants is not None for fit in fits):
-            slants = [0 * fit.locations if fit.slants is None else fit.slants for fit in fits]
-            numbers = Skewed(numbers, np.concatenate(slants) / units)
+        numbers = _in_data_units(fits, owners, shares[owners] * weights, fitter, spec)
     if categories is not None:
         by_column = zip(*(fit.shares for fit in fits), strict=True)
         categories = Categorical(tuple(np.concatenate(tables) for tables in by_column))
@@ -100,6 +76,36 @@ def as_subclasses(rows: LabelledRows, wanted: int) -> tuple[LabelledRows, Ints]:
     return replace(rows, codes=codes, classes=rows.classes[owners]), np.array(owners)
 
 
+def _class_components(classes: list[ClassData], spec: Spec, p: int) -> list[Components]:
+    if not p or spec.likelihood == "gaussian" or (spec.likelihood, spec.alpha) == ("exact", 2):
+        law = Gaussian(2.0, p)
+        return [find_components(data, spec.components, spec.skew, law) for data in classes]
+    # The search fits its own tail, so that no component is spent on making up for a wrong one.
+    fits = [find_components(data, spec.components, spec.skew, Student(4.5, p)) for data in classes]
+    if (spec.likelihood, spec.alpha) == ("surrogate", "auto"):
+        return fits
+    laws = [radial_law(spec.likelihood, alpha, p) for alpha in _alphas(fits, spec.alpha, p)]
+    return [
+        iterated(data, under_law(fit, law), LAST_STEPS, skew=fit.slants is not None)
+        for data, fit, law in zip(classes, fits, laws, strict=True)
+    ]
+
+
+def _in_data_units(
+    fits: list[Components], owners: Ints, shares: Floats, fitter: FullFitter, spec: Spec
+) -> Density:
+    centres, units = _centres_and_units(fitter)
+    locations = centres[owners] + units * np.concatenate([fit.locations for fit in fits])
+    scatters = np.concatenate([fit.scatters for fit in fits]) * units * units[:, None]
+    sphere = fitter.estimates.robust_units()
+    scatters = regularize(scatters, shares, spec.pooling, spec.shrinkage, sphere)
+    base = Elliptical(fitter.ellipsoids(locations, scatters), tuple(fits[k].law for k in owners))
+    if all(fit.slants is None for fit in fits):
+        return base
+    slants = [0 * fit.locations if fit.slants is None else fit.slants for fit in fits]
+    return Skewed(base, np.concatenate(slants) / units)
+
+
 def _centres_and_units(fitter: FullFitter) -> tuple[Floats, Floats]:
     centres = np.array([robust.median for robust in fitter.estimates.robust_classes()])
     return centres, fitter.estimates.spread()
@@ -109,6 +115,7 @@ def _class_data(
     rows: LabelledRows, fitter: FullFitter | None, categories: Categorical | None, pooling: float
 ) -> Iterator[ClassData]:
     rng, positions = np.random.default_rng(0), category_positions(rows)
+    floors = np.empty(0) if fitter is None else _floors(fitter)
     for k, index in enumerate(rows.class_rows()):
         if len(index) > MOST_ROWS:
             index = np.sort(rng.choice(index, MOST_ROWS, replace=False))
@@ -117,22 +124,27 @@ def _class_data(
             centres, units = _centres_and_units(fitter)
             scaled = (fitter.columns.vectors(fitter.rows.X[index]) - centres[k]) / units
             values = np.ascontiguousarray(np.clip(scaled, -FARTHEST, FARTHEST).T)
-        tied = (np.diff(np.sort(values, axis=1)) == 0).sum(axis=1) / len(index)
         yield ClassData(
             values,
             np.ones(len(index)) if rows.weights is None else rows.weights[index],
-            LEAST_VARIANCE + TIED_VARIANCE * tied**4,
+            floors,
             [each[index] for each in positions],
             [] if categories is None else [table[k] for table in categories.shares],
             pooling,
         )
 
 
-def _alphas(fits: list[Components], spec: Spec, p: int) -> list[float]:
-    if spec.likelihood == "gaussian":
-        return [2.0] * len(fits)
-    if not isinstance(spec.alpha, str):
-        return [float(spec.alpha)] * len(fits)
-    if spec.alpha == "per-class":
+def _floors(fitter: FullFitter) -> Floats:
+    """The least variance in each column. All classes have the same, or it would decide ties."""
+    X = fitter.rows.X
+    ordered = np.sort(fitter.columns.vectors(X[:: 1 + len(X) // TIE_ROWS]), axis=0)
+    tied = (ordered[1:] == ordered[:-1]).mean(axis=0)
+    return LEAST_VARIANCE + TIED_VARIANCE * tied**4
+
+
+def _alphas(fits: list[Components], alpha: float | str, p: int) -> list[float]:
+    if not isinstance(alpha, str):
+        return [float(alpha)] * len(fits)
+    if alpha == "per-class":
         return [fit_alpha([fit.nearest_distances()], p) for fit in fits]
     return [fit_alpha([fit.nearest_distances() for fit in fits], p)] * len(fits)

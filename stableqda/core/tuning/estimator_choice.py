@@ -20,6 +20,8 @@ AMPLE_ROWS_PER_FEATURE = 10
 class Judge(Trainer, Protocol):
     """The rows that decide, as `TrainingSet` holds them."""
 
+    fall_back: bool
+
     def held_out(self) -> HeldOut: ...
 
 
@@ -36,8 +38,23 @@ def best_estimator(judge: Judge, spec: Spec, choices: tuple[str, ...], p: int) -
             return "standard"
         codes, weights = held_out.codes, weights[held_out.rows]
         scored = held_out.scores(candidates, as_given=True)
-    losses = {each.estimator: loss(scores, codes, weights) for each, scores in scored}
-    return min(losses, key=losses.__getitem__, default="standard")
+    losses, errors = {}, {}
+    for each, scores in scored:
+        losses[each.estimator] = loss(scores, codes, weights)
+        errors[each.estimator] = round(weights @ (scores.argmax(axis=1) != codes), 6)
+    ranked = sorted(losses, key=losses.__getitem__)
+    if judge.fall_back:
+        # A degenerate fit can have the least loss just by being unsure. It must also err no more.
+        sound = next((name for name in ranked if _is_sound(judge, spec, name)), None)
+        ranked = [name for name in ranked if sound is None or errors[name] <= errors[sound]]
+    return ranked[0] if ranked else "standard"
+
+
+def _is_sound(judge: Judge, spec: Spec, estimator: str) -> bool:
+    try:
+        return not judge.fit_as_given(replace(spec, estimator=estimator)).fallbacks
+    except InputError:  # over a tiny class that no fold was trained on
+        return False
 
 
 def _own_scores(judge: Judge, specs: list[Spec]) -> Iterator[tuple[Spec, Floats]]:
