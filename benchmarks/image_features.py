@@ -82,7 +82,7 @@ def trial(X: np.ndarray, codes: np.ndarray, seed: int, rows: int) -> list[dict]:
     test = np.concatenate([each[SIZES[-1] :] for each in shuffled])
     training = TrainingSet(LabelledRows.of(X[train], codes[train]))
     heads = score_together([training.fit(spec) for spec in HEADS.values()], X[test])
-    probe = Logistic(X[train], codes[train]).scores(X[test])
+    probe = Logistic.fit(training.rows).scores(X[test])
     scores = {LOGISTIC: probe, **dict(zip(HEADS, heads, strict=True))}
     return error_rows(scores, codes[test], seed=seed, rows=rows)
 

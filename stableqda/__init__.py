@@ -16,6 +16,8 @@ _MODULES = {
     "stable_logpdf": "core.laws.sampling",
     "tail_recall": "classifiers.tail_recall",
     "diagnose": "analysis.diagnosis",
+    "load_model": "analysis.saved_model",
+    "load_bundled": "bundled",
     "read_table": "tables",
     "ClassShape": "live.plane.shapes",
     "Cluster": "live.plane.shapes",

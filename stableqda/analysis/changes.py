@@ -1,13 +1,16 @@
 """A changed model against its baseline, on the same held-out rows."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 
-from stableqda.analysis.alerts import AlertRule, count_alerts
+from stableqda.analysis.comparison import Contender
+from stableqda.analysis.decision import Decision, decide
 from stableqda.analysis.display import gap_text
-from stableqda.analysis.exports import Contender
 from stableqda.analysis.intervals import paired_interval
 from stableqda.analysis.measures import METRICS
+from stableqda.analysis.wording import percent
 from stableqda.core.spec import Spec
 from stableqda.tables.phrases import named
 
@@ -15,19 +18,20 @@ WHAT_IF = "What if"
 
 
 def describe_changes(start: Contender, changed: Contender) -> str:
-    before, after = (each.comparison.entries[each.name] for each in (start, changed))
+    before, after = start.entry, changed.entry
     plan, words = changed.comparison.plan, []
     if plan.left_out:
         words.append(f"without {named(plan.left_out)}")
     if plan.logged:
         words.append(f"logs of {named(plan.logged)}")
     if isinstance(before.model, Spec) and isinstance(after.model, Spec):
-        for setting, value in vars(after.model).items():
+        for setting, value in asdict(after.model).items():
             if value != getattr(before.model, setting):
                 shown = {"True": "on", "False": "off"}.get(str(value), value)
                 words.append(f"{setting} {shown}")
-    if after.priors and after.priors != before.priors:
-        words.append("priors " + " : ".join(f"{prior:.3g}" for prior in after.priors[:6]))
+    if after.priors != before.priors:
+        priors = after.priors or changed.comparison.data.shares.tolist()
+        words.append("priors " + " : ".join(f"{prior:.3g}" for prior in priors[:6]))
     return ", ".join([start.name, *(words or ["unchanged"])])
 
 
@@ -46,14 +50,14 @@ def change_table(baseline: Contender, changed: Contender) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["Measure", "Baseline", WHAT_IF, "Change (95% interval)"])
 
 
-def alerts_table(*both: tuple[Contender, AlertRule]) -> pd.DataFrame:
-    """The baseline's alerts and the changed model's, each under its own rule."""
+def alerts_table(*both: tuple[Contender, Decision]) -> pd.DataFrame:
+    """The baseline's alerts and the changed model's, each under its own decision rule."""
     columns = {}
-    for title, (model, rule) in zip(("Baseline", WHAT_IF), both, strict=True):
-        odds = model.comparison.predictions(model.name).odds
-        alerts = count_alerts(model.comparison.marker().truth, odds, rule)
+    for title, (model, decision) in zip(("Baseline", WHAT_IF), both, strict=True):
+        outcome = decide(model, decision)
+        alerts = outcome.alerts
         columns[title] = {
-            "Rule": f"top {rule.budget:,}" if rule.budget else f"from {100 * rule.probability:g}%",
+            "Rule": _short_rule(decision, outcome.probability),
             "Alerts": f"{alerts.raised:,}",
             "Caught (recall)": f"{alerts.caught:,}{_share(alerts.recall)}",
             "Missed": f"{alerts.missed:,}",
@@ -62,6 +66,14 @@ def alerts_table(*both: tuple[Contender, AlertRule]) -> pd.DataFrame:
             "Least log-odds of an alert": f"{alerts.least_odds:.4g}" if alerts.raised else "n/a",
         }
     return pd.DataFrame(columns).reset_index(names="Count")
+
+
+def _short_rule(decision: Decision, probability: float) -> str:
+    if decision.kind == "likeliest":
+        return "likeliest class"
+    return (
+        f"top {decision.budget:,}" if decision.kind == "budget" else f"from {percent(probability)}"
+    )
 
 
 def _share(value: float) -> str:

@@ -1,35 +1,42 @@
 """Compare models by cross-validation. The page, Python and the command all run this."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from stableqda.analysis.cross_validation import CrossValidation
-from stableqda.analysis.entries import Aim, Entry, describe, standard_entries
-from stableqda.analysis.labelled import Labelled
+from stableqda.analysis.cross_validation import CrossValidation, FoldModel
+from stableqda.analysis.entries import Entry, as_entries, standard_entries
+from stableqda.analysis.intervals import Difference, Measure, row_groups
+from stableqda.analysis.labels import class_position, labelled_rows
 from stableqda.analysis.measures import (
     METRICS,
+    RANKING_METRICS,
     Marker,
     Predictions,
     Result,
-    distance_bands,
     usual_metric,
 )
 from stableqda.analysis.plan import Plan
+from stableqda.analysis.remarks import remark_on
+from stableqda.analysis.remote import row_bands
+from stableqda.core.holdout.copies import copy_groups
+from stableqda.core.holdout.folds import joined_groups
+from stableqda.core.holdout.neighbours import neighbour_blocks
 from stableqda.core.memo import memo
-from stableqda.core.metrics.ranking import row_losses
-from stableqda.core.model import class_priors
-from stableqda.core.posteriors import log_odds
+from stableqda.core.model import Model, class_priors
 from stableqda.core.spec import Spec
+from stableqda.core.stopping import stop_if_unwanted
 from stableqda.errors import InputError
+from stableqda.tables.phrases import quoted
 from stableqda.threads import serial_blas
 
-REMEMBERED_ROWS = 2_000_000  # over all models, of the predictions that curves and alerts ask for
+VALUES_AT_ONCE = 1_000_000
 
 
 class Comparison:
@@ -47,53 +54,42 @@ class Comparison:
     ) -> None:
         self.validation, self.data = validation, validation.data
         self.plan, self.folds = validation.plan, validation.folds
-        self.positive = self.data.position(positive)
-        scored = np.bincount(self.data.codes[self.folds.rows], minlength=len(self.data.counts))
-        usual = usual_metric(self.data.counts, self.positive) if scored[self.positive] else "error"
-        self.metric = metric or usual
-        if self.metric not in METRICS:
-            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not '{metric}'.")
-        if self.metric == "pr_auc" and not scored[self.positive]:
-            raise InputError(
-                f"No held-out row is of class '{self.data.classes[self.positive]}', so it has no "
-                "PR-AUC. Choose another class of interest or another metric."
-            )
-        aim = Aim(self.metric, self.positive if self.metric == "pr_auc" else 0)
-        aimed = (replace(e, model=aim) if isinstance(e.model, Aim) else e for e in entries)
-        self.entries = {entry.name: entry for entry in aimed}
+        self.positive = class_position(self.data, positive)
+        self.metric = self._checked_metric(metric)
+        self.entries = {entry.name: entry for entry in entries}
+        self.listed = [entry.name for entry in entries if entry.listed]
         for entry in entries:
-            class_priors(Spec(priors=entry.priors), self.data.counts / len(self.data.codes))
+            class_priors(Spec(priors=entry.priors), self.data.shares)
         self.results: dict[str, Result] = {}
         self.refusals: dict[str, str] = {}
-        self._recent: dict[str, Predictions] = {}
 
     @property
     def pending(self) -> list[str]:
         return [name for name in self.entries if name not in self.results | self.refusals]
+
+    def adopt(self, other: "Comparison") -> None:
+        """Take over the fits of `other`, and its results too where they would be the same."""
+        self.validation.adopt(other.validation, [each.model for each in self.entries.values()])
+        if (other.data, other.plan, other.positive) == (self.data, self.plan, self.positive):
+            known = {(e.model, e.priors): name for name, e in other.entries.items()}
+            same = {name: known.get((e.model, e.priors)) for name, e in self.entries.items()}
+            found = other.results
+            self.results |= {name: found[old] for name, old in same.items() if old in found}
 
     def steps(self) -> Iterator[tuple[float, str]]:
         """Do the work in short steps, yielding the share done and what is being fitted."""
         by_stage = sorted(self.entries.values(), key=lambda entry: entry.stage)
         stages = [list(stage) for _, stage in groupby(by_stage, lambda entry: entry.stage)]
         for number, stage in enumerate(stages):
-            if stage[0].name not in self.pending:
-                continue
-            what = stage[0].name + (f" and {len(stage) - 1} more" if len(stage) > 1 else "")
-            done = number / len(stages)
-            yield done, what
-            for fold in self.validation.fit([entry.model for entry in stage]):
-                done = (number + (fold + 0.5) / self.folds.count) / len(stages)
+            waiting = [entry for entry in stage if entry.name in self.pending]
+            more = sum(entry.listed for entry in waiting[1:])
+            what = stage[0].name + (f" and {more} more" if more else "")
+            for fold in self.validation.fit([entry.model for entry in waiting]):
+                done = (number + fold / self.folds.count) / len(stages)
                 yield done, f"{what}, fold {fold + 1} of {self.folds.count}"
-            reasons = {e.name: self.validation.refusals.get(e.model) for e in stage}
-            results: dict[str, Result] = {}
-            for _, sharing in groupby((e for e in stage if not reasons[e.name]), _estimate):
-                names = [entry.name for entry in sharing]
-                results.update(
-                    zip(names, map(self.marker().mark, self._predict(names)), strict=True)
-                )
-                yield done, what
-            self.results = self.results | results
-            self.refusals = self.refusals | {name: why for name, why in reasons.items() if why}
+            for entry in waiting:
+                yield (number + 1 - 0.5 / self.folds.count) / len(stages), what
+                self._settle(entry)
 
     def run(self) -> "Comparison":
         with serial_blas:
@@ -104,83 +100,131 @@ class Comparison:
     @memo
     def marker(self) -> Marker:
         data, rows = self.data, self.folds.rows
-        bands = distance_bands(data.remoteness(), data.codes)[rows]
-        ordered = self.plan.time_ordered
-        return Marker(data.codes[rows], bands, len(data.classes), self.positive, ordered)
+        own = None if data.groups is None else data.groups[rows]
+        groups = row_groups(len(rows), self.plan.time_ordered, own)
+        codes, bands, n_classes = data.codes[rows], row_bands(data)[rows], len(data.classes)
+        return Marker(codes, bands, groups, n_classes, self.positive, clustered=own is not None)
 
     def predictions(self, name: str) -> Predictions:
         """For the held-out rows, `folds.rows`, in the table's order."""
-        found = self._recent.get(name) or self._predict([name])[0]
-        room = max(1, REMEMBERED_ROWS // len(self.folds.rows) - 1)
-        others = [(key, each) for key, each in self._recent.items() if key != name]
-        self._recent = dict([*others[-room:], (name, found)])
-        return found
+        return self.results[name].predictions
+
+    def interval(self, name: str) -> Difference:
+        """A model's score by the deciding measure, with its 95% interval."""
+        return self.marker().interval(self.metric, self.results[name].measures[self.metric])
+
+    def fitted(self, name: str) -> list[Any]:
+        """The entry's model in each fold."""
+        return [each.fitted for each in self.validation.fits[self.entries[name].model].models]
 
     def choices(self, name: str) -> Counter[Spec]:
         """The settings that the entry ended with, and in how many folds."""
-        fits = self.validation.fits[self.entries[name].model]
-        return Counter(fit.spec for fit in fits if fit.spec is not None)
+        return Counter(each.spec for each in self.fitted(name) if isinstance(each, Model))
 
     def remark(self, name: str) -> str:
         """Why a row is empty, or what a row that chooses for itself chose."""
-        if name in self.refusals:
-            return self.refusals[name]
-        model = self.entries[name].model
-        for spec, folds in self.choices(name).most_common(1):
-            if spec != model:
-                what = f"Chose {spec.estimator}"
-                if not isinstance(model, Spec):
-                    what = f"DiscriminantCV chose {describe(spec)}"
-                return f"{what} in {folds} of {self.folds.count} folds."
-        return ""
+        return self.refusals.get(name) or remark_on(self.entries[name], self.fitted(name))
 
     def ranking(self) -> list[str]:
-        """The finished entries, best first."""
+        """The finished entries that are listed, best first."""
         results, sign = self.results, METRICS[self.metric].sign
-        finished = [name for name in self.entries if name in results]
+        finished = [name for name in self.listed if name in results]
         return sorted(finished, key=lambda name: -sign * results[name].measures[self.metric].value)
 
     def table(self) -> pd.DataFrame:
         """One row a model, best first, with each metric and a remark."""
-        names = self.ranking()
+        names, refused = self.ranking(), [name for name in self.listed if name in self.refusals]
         rows = {n: {k: m.value for k, m in self.results[n].measures.items()} for n in names}
-        index = pd.Index([*names, *self.refusals], name="model")
+        index = pd.Index([*names, *refused], name="model")
         table = pd.DataFrame(rows.values(), pd.Index(names), list(METRICS), float).reindex(index)
         return table.assign(remark=[self.remark(name) for name in index])
 
-    def _predict(self, names: Sequence[str]) -> list[Predictions]:
-        n, codes = len(self.folds.rows), self.marker().codes
-        small = np.min_scalar_type(len(self.data.classes))
-        found = [Predictions(np.empty(n, small), np.empty(n), np.empty(n)) for _ in names]
-        priors = [self.entries[name].priors for name in names]
-        for at, blocks in self.validation.scores(
-            [self.entries[name].model for name in names], priors
-        ):
-            for each, scores in zip(found, blocks, strict=True):
-                each.predicted[at] = scores.argmax(axis=1)
-                each.odds[at] = log_odds(scores, self.positive)
-                each.losses[at] = row_losses(scores, codes[at])
-        return found
+    def _checked_metric(self, metric: str | None) -> str:
+        scored = self.data.codes[self.folds.rows] == self.positive
+        can_rank = scored.any() and not scored.all()
+        if metric is None:
+            return usual_metric(self.data.counts, self.positive) if can_rank else "error"
+        if metric not in METRICS:
+            raise InputError(f"The metric must be one of {', '.join(METRICS)}, not '{metric}'.")
+        if metric in RANKING_METRICS and not can_rank:
+            raise InputError(
+                f"{'Every' if scored.any() else 'No'} held-out row is of class "
+                f"{quoted(str(self.data.classes[self.positive]))}, so it has no "
+                f"{METRICS[metric].name}. Choose another class of interest or another metric."
+            )
+        if metric == "tail_recall" and not self.data.numeric.size:
+            raise InputError("Categories have no tails, so no tail recall. Choose another metric.")
+        return metric
+
+    def _settle(self, entry: Entry) -> None:
+        try:
+            self.results = self.results | {entry.name: self._result(entry)}
+        except InputError as error:
+            self.refusals = self.refusals | {entry.name: str(error)}
+
+    def _result(self, entry: Entry) -> Result:
+        if entry.model in self.validation.refusals:
+            raise InputError(self.validation.refusals[entry.model])
+        if self.metric == "log_loss" and not entry.has_probabilities:
+            raise InputError("It gives no probabilities, so it has no log loss.")
+        data, marker = self.data, self.marker()
+        predictions = Predictions.empty(len(marker.codes), len(data.classes))
+        size = max(1, VALUES_AT_ONCE // max(len(data.classes), data.X.shape[1]))
+        for fold, (_, held) in enumerate(self.folds.splits):
+            model = Contender(self, entry.name).in_fold(fold)
+            for rows in np.split(held, range(size, len(held), size)):
+                stop_if_unwanted()
+                at = self.folds.rows.searchsorted(rows)
+                predictions.fill(at, model.scores(data.X[rows]), data.codes[rows], self.positive)
+        result = marker.mark(predictions)
+        if not entry.has_probabilities:
+            result.measures["log_loss"] = Measure(np.nan, result.measures["log_loss"].parts)
+        return result
 
 
-def _estimate(entry: Entry) -> object:
-    """Neighbours with the same estimate are scored together, and share their distances."""
-    spec = entry.model
-    return (spec.estimator, spec.pooling, spec.shrinkage) if isinstance(spec, Spec) else spec
+class Contender(NamedTuple):
+    """One finished model of a comparison."""
+
+    comparison: Comparison
+    name: str
+
+    @property
+    def entry(self) -> Entry:
+        return self.comparison.entries[self.name]
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.comparison.predictions(self.name)
+
+    def in_fold(self, fold: int) -> FoldModel:
+        return FoldModel(self.comparison.validation.fits[self.entry.model], fold, self.entry.priors)
 
 
 def compare(
     X: ArrayLike,
     y: ArrayLike,
-    entries: Sequence[Entry] | None = None,
+    entries: Iterable[Any] | Mapping[str, Any] | None = None,
     plan: Plan | None = None,
     positive: object = None,
     metric: str | None = None,
+    groups: ArrayLike | None = None,
 ) -> Comparison:
-    """Cross-validate `entries` (by default all the standard ones) and return the finished result.
+    """Cross-validate models on the same folds, and return the finished comparison.
 
-    `positive` is the label of the class of interest, by default the rarest. `metric` ranks the
-    models: by default error, or PR-AUC if that class is rare.
+    Parameters
+    ----------
+    X, y : the rows and their labels. A DataFrame may hold categories and gaps.
+    entries : `Entry`s or scikit-learn classifiers, in a list or by name. By default the seven.
+    positive : the label of the class of interest; by default the rarest.
+    metric : what ranks the models; by default error, or PR-AUC if that class is rare.
+    groups : rows that share one are held out together. By default those are copies of a row, and
+        blocks of rows if neighbours are alike; `range(len(y))` holds out single rows.
     """
-    validation = CrossValidation(Labelled(X, y), plan or Plan())
-    return Comparison(validation, entries or standard_entries(), positive, metric).run()
+    data, plan = labelled_rows(X, y, groups), plan or Plan()
+    if groups is None and not plan.time_ordered:
+        found = (find(data.X, data.codes) for find in (copy_groups, neighbour_blocks))
+        data = replace(data, groups=joined_groups(*found))
+    elif data.groups is not None and len(np.unique(data.groups)) == len(data):
+        data = replace(data, groups=None)
+    chosen = standard_entries() if entries is None else as_entries(entries)
+    return Comparison(CrossValidation(data, plan), chosen, positive, metric).run()

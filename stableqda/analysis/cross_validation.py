@@ -1,4 +1,4 @@
-"""Each model's fit in each fold, kept so that new priors or thresholds refit nothing."""
+"""Each model as fitted in each fold, kept so that priors, cuts and explanations refit nothing."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,32 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from stableqda.analysis.entries import Recipe
-from stableqda.analysis.fitting import Fitted, Trainer, score_all
-from stableqda.analysis.labelled import Labelled
-from stableqda.analysis.plan import Folds, Plan
-from stableqda.core.arrays import Floats, Ints
-from stableqda.core.memo import memo
-from stableqda.core.model import Model
-from stableqda.core.spec import Spec
+from stableqda.analysis.fitting import Predictor, fit_each
+from stableqda.analysis.folds import Folds
+from stableqda.analysis.plan import Plan, signed_log
+from stableqda.core.arrays import Floats
+from stableqda.core.holdout.held_out import FoldModels
+from stableqda.core.labelled import LabelledRows
+from stableqda.core.stopping import stop_if_unwanted
 from stableqda.errors import InputError
-
-VALUES_AT_ONCE = 400_000
-
-
-class FoldFit(NamedTuple):
-    """Whichever is smaller is kept: the model of a long table, the scores of a wide one."""
-
-    kept: Fitted | Floats
-    spec: Spec | None
 
 
 class CrossValidation:
-    def __init__(self, data: Labelled, plan: Plan) -> None:
-        self.data, self.plan = data, plan
-        self._width = len(plan.used(data.features))
-        self.folds = Folds(data, plan)
-        self.fits: dict[Recipe, list[FoldFit]] = {}
+    """`fits` has each finished recipe, and `refusals` the reason for each that cannot be fitted."""
+
+    def __init__(self, data: LabelledRows, plan: Plan, folds: Folds | None = None) -> None:
+        plan.logged_positions(data)  # refuses unknown features at once
+        self.data, self.plan, self.folds = data, plan, folds or Folds(data, plan)
+        self.fits: dict[Recipe, FoldModels[Predictor]] = {}
         self.refusals: dict[Recipe, str] = {}
+        self._begun: dict[Recipe, list[Predictor]] = {}
 
     def adopt(self, other: "CrossValidation", recipes: Sequence[Recipe]) -> None:
         """Take over whichever of these fits `other` has made on the same rows and folds."""
@@ -39,52 +32,59 @@ class CrossValidation:
             self.fits.update({each: other.fits[each] for each in recipes if each in other.fits})
 
     def fit(self, recipes: Sequence[Recipe]) -> Iterator[int]:
-        """Fit what is new, one fold in memory at a time. Yields the fold after each model."""
-        fits: dict[Recipe, list[FoldFit]] = {
-            each: [] for each in recipes if each not in self.fits and each not in self.refusals
-        }
-        for fold in range(self.folds.count):
-            models: dict[Recipe, Fitted] = {}
-            wanted = list(fits)
-            outcomes = self.trainer(fold).fit_each(self.folds.training(fold), wanted)
-            for recipe, outcome in zip(wanted, outcomes, strict=True):
-                if isinstance(outcome, InputError):
-                    self.refusals[recipe] = f"In the training rows of fold {fold + 1}: {outcome}"
-                    del fits[recipe]
-                else:
-                    models[recipe] = outcome
+        """Fit what is new, one fold's rows in memory at a time. Yields the fold before each fit."""
+        classes = []
+        for fold, (training, _) in enumerate(self.folds.splits):
+            classes.append(np.unique(self.data.codes[training]))
+            wanted = [
+                r for r in self._unsettled(recipes) if len(self._begun.setdefault(r, [])) == fold
+            ]
+            if not wanted:
+                continue
+            rows = self.data.subset(training).without_empty_classes()
+            outcomes = fit_each(rows, self.plan, wanted)
+            for recipe in wanted:
                 yield fold
-            for recipe, fit in zip(models, self._keep(fold, list(models.values())), strict=True):
-                fits[recipe].append(fit)
-        self.fits.update(fits)
-
-    def scores(
-        self, recipes: Sequence[Recipe], priors: Sequence[tuple[float, ...] | None]
-    ) -> Iterator[tuple[Ints, list[Floats]]]:
-        """Block by block: positions among the held-out rows, and each recipe's scores there."""
-        size = max(1, VALUES_AT_ONCE // max(len(self.data.classes), self._width))
-        numbers = self.folds.number[self.folds.rows]
-        for fold in range(self.folds.count):
-            trainer, positions = self.trainer(fold), np.flatnonzero(numbers == fold)
-            kept = [self.fits[recipe][fold].kept for recipe in recipes]
-            models = [each for each in kept if not isinstance(each, np.ndarray)]
-            for start in range(0, len(positions), size):
-                part = slice(start, start + size)
-                if models:
-                    rows = self.data.X[self.folds.rows[positions[part]]]
-                    scores = score_all(models, trainer.treated(rows))
+                stop_if_unwanted()
+                if isinstance(outcome := next(outcomes), InputError):
+                    self.refusals[recipe] = f"In the training rows of fold {fold + 1}: {outcome}"
+                    del self._begun[recipe]
                 else:
-                    scores = [np.asarray(each)[part] for each in kept]
-                yield positions[part], list(map(trainer.completed, scores, priors))
+                    self._begun[recipe].append(outcome)
+        for recipe in self._unsettled(recipes):
+            models = self._begun.pop(recipe)
+            self.fits[recipe] = FoldModels(self.data, self.folds.splits, models, classes)
 
-    @memo
-    def trainer(self, fold: int) -> Trainer:
-        return Trainer(self.data, self.plan, self.folds.training(fold))
+    def _unsettled(self, recipes: Sequence[Recipe]) -> list[Recipe]:
+        return [r for r in dict.fromkeys(recipes) if r not in self.fits and r not in self.refusals]
 
-    def _keep(self, fold: int, models: list[Fitted]) -> list[FoldFit]:
-        held = self.folds.held_out(fold)
-        kept: Sequence[Fitted | Floats] = models
-        if models and len(held) < self._width**2:
-            kept = score_all(models, self.trainer(fold).treated(self.data.X[held]))
-        specs = [each.spec if isinstance(each, Model) else None for each in models]
-        return list(map(FoldFit, kept, specs))
+
+class FoldModel(NamedTuple):
+    """One fold's model under some priors, for all the table's features and classes."""
+
+    models: FoldModels[Predictor]
+    fold: int
+    priors: tuple[float, ...] | None = None
+
+    @property
+    def predictor(self) -> Predictor:
+        return self.models.models[self.fold]
+
+    def scores(self, X: Floats) -> Floats:
+        """(n, K). A class that the fold never saw gets no chance."""
+        scores, classes = self.models.fold_scores(self.fold, X), self.models.classes[self.fold]
+        if self.priors is not None:
+            scores[:, classes] += self.predictor.prior_shift(np.array(self.priors)[classes])
+        return scores
+
+    def marginal(self, column: int, values: Floats) -> Floats:
+        """(K, n) log densities of one feature, for a model that has class densities."""
+        logs = np.full((len(self.models.rows.classes), len(values)), -np.inf)
+        used = int(self.predictor.columns.searchsorted(column))
+        logged = used in self.predictor.logged
+        own = self.predictor.fitted.marginal(used, signed_log(values) if logged else values)
+        logs[self.models.classes[self.fold]] = own - np.log1p(abs(values)) if logged else own
+        return logs
+
+    def typicality(self, X: Floats) -> Floats:
+        return self.predictor.fitted.typicality(self.predictor.treated(X))

@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import chdtri
 
-from stableqda.analysis.labelled import Labelled
+from stableqda.analysis.labels import labelled_rows
+from stableqda.analysis.remote import measurements, robust_distances
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.estimation.rule import (
     RULE_ALPHA_LIMITS,
@@ -16,8 +17,15 @@ from stableqda.core.estimation.rule import (
     RuleReading,
     read_rule,
 )
-from stableqda.core.estimation.tail_index import FEWEST_ROWS, tail_index, tail_index_interval
+from stableqda.core.estimation.tail_index import (
+    FEWEST_ROWS,
+    FLOOR,
+    at_floor,
+    tail_index,
+    tail_index_interval,
+)
 from stableqda.core.labelled import LabelledRows
+from stableqda.core.stopping import stop_if_unwanted
 from stableqda.core.training import TrainingSet
 from stableqda.threads import serial_blas
 
@@ -45,9 +53,10 @@ class DistanceCurve(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    """`tails` has a row for each class and feature: tail_index, low, high and skew.
+    """`tails` has a row for each class and measurement: tail_index, low, high, skew, open_below.
 
-    The index is McCulloch's, with a 95% interval, and NaN where it is not estimable. The skew is
+    The index is McCulloch's, with a 95% interval, and NaN where it is not estimable. His table ends
+    at 0.6: an interval that reaches it is `open_below`, with a `low` of 0. The skew is
     (q95 + q05 - 2 q50) / (q95 - q05), from -1 to 1, since heavy tails have no third moment.
     """
 
@@ -62,27 +71,36 @@ class Diagnosis:
     def by_class(self) -> pd.DataFrame:
         """Each class's rows, median index, estimable features and median absolute skew."""
         tails = self.tails.assign(skew=self.tails["skew"].abs()).groupby(level=0, sort=False)
-        return tails.agg(
-            tail_index=("tail_index", "median"),
-            estimable=("tail_index", "count"),
-            skew=("skew", "median"),
-        ).assign(rows=self.counts)
+        return (
+            tails.agg(
+                tail_index=("tail_index", "median"),
+                estimable=("tail_index", "count"),
+                skew=("skew", "median"),
+            )
+            .reindex(self.classes)
+            .assign(rows=self.counts)
+        )
 
     @property
     def ratio_text(self) -> str:
         ratio, power = self.rule.determinant_ratio, self.rule.log10_ratio
+        if np.isnan(power):
+            return "n/a"
         return f"{ratio:,.1f}" if power < 4 else f"10^{power:.1f}"
 
     @property
     def tails_sentence(self) -> str:
         alpha, indices = self.rule.alpha, self.tails["tail_index"]
+        if not self.features:
+            return "Every feature is a category, so there are no tails to measure."
         if np.isnan(alpha):
             return (
                 f"The tail index is not estimable: that takes {FEWEST_ROWS} rows in a class and a "
                 "feature with few tied values."
             )
         weight = "heavy" if alpha < HEAVY else "moderately heavy" if alpha <= LIGHT else "light"
-        text = f"The typical feature has {weight} tails: index {alpha:.2f}, where 2 is Gaussian."
+        text = f"The typical feature has {weight} tails: index {index_text(alpha)}, "
+        text += "where 2 is Gaussian."
         far = sum(curve.far_rows for curve in self.curves)
         if far > max(FEWEST_ROWS, 5 * FAR * self.counts.sum()):
             text += (
@@ -105,34 +123,44 @@ class Diagnosis:
         side = "below" if rule.estimator == "robust" else "not below"
         return (
             f"At a determinant ratio of {self.ratio_text} the poster's limit is "
-            f"{RULE_ALPHA_LIMITS[rule.column]:.1f}. The tail index, {rule.alpha:.2f}, is {side} "
-            f"it, so the rule picks the {rule.estimator} estimator."
+            f"{RULE_ALPHA_LIMITS[rule.column]:.1f}. The tail index, {index_text(rule.alpha)}, "
+            f"is {side} it, so the rule picks the {rule.estimator} estimator."
         )
 
     def __str__(self) -> str:
         return f"{self.tails_sentence}\n{self.rule_sentence}"
 
 
+def index_text(index: float) -> str:
+    return f"{FLOOR} or less" if at_floor(index) else f"{index:.2f}"
+
+
 def diagnose(X: ArrayLike, y: ArrayLike) -> Diagnosis:
-    """Describe the tails of each class. Missing values (NaN) are left out column by column."""
-    return diagnose_rows(Labelled(X, y))
+    """Describe the tails of each class. Categories are passed over, and gaps column by column."""
+    return diagnose_rows(labelled_rows(X, y))
 
 
 @serial_blas
-def diagnose_rows(data: Labelled) -> Diagnosis:
-    log10_ratio = TrainingSet(
-        LabelledRows.of(data.filled(), data.codes, data.features)
-    ).log10_determinant_ratio()
+def diagnose_rows(data: LabelledRows) -> Diagnosis:
+    numbers = measurements(data)
+    classes, features, X = np.asarray(data.classes), list(numbers.columns or ()), numbers.X
     tables, curves = [], []
     for rows in data.class_rows():
-        columns = _class_tails(data.X, rows)
+        columns = _class_tails(X, rows)
         tables.append(columns[:, :4])
-        curves.append(_distance_curve(data.remoteness()[rows], int(columns[:, 4].sum())))
-    index = pd.MultiIndex.from_product([data.classes, data.features], names=["class", "feature"])
+        curves.append(_distance_curve(robust_distances(data)[rows], int(columns[:, 4].sum())))
+    index = pd.MultiIndex.from_product([classes, features], names=["class", "feature"])
     tails = pd.DataFrame(np.vstack(tables), index, ["tail_index", "low", "high", "skew"])
+    tails["open_below"] = tails["low"] == 0
     known = tails["tail_index"].dropna()
-    rule = read_rule(float(known.median()) if len(known) else np.nan, log10_ratio)
-    return Diagnosis(data.classes, data.counts, data.features, tails, rule, curves)
+    rule = read_rule(float(known.median()) if len(known) else np.nan, _log10_ratio(numbers))
+    return Diagnosis(classes, data.counts, features, tails, rule, curves)
+
+
+def _log10_ratio(numbers: LabelledRows) -> float:
+    if not (np.fmin.reduce(numbers.X) < np.fmax.reduce(numbers.X)).any():
+        return np.nan
+    return TrainingSet(numbers).log10_determinant_ratio()
 
 
 def _class_tails(X: Floats, rows: Ints) -> Floats:
@@ -140,6 +168,7 @@ def _class_tails(X: Floats, rows: Ints) -> Floats:
     tails = np.empty((X.shape[1], 5))
     step = max(1, VALUES_AT_ONCE // max(len(rows), 1000))  # an interval takes 1000 resamples
     for start in range(0, X.shape[1], step):
+        stop_if_unwanted()
         ordered = np.sort(X.T[start : start + step, rows], axis=1)  # gaps go last
         present = (~np.isnan(ordered)).sum(axis=1)
         for n in np.unique(present):

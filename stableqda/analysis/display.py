@@ -1,15 +1,22 @@
 """The findings as tables of text, the same on the page, in the report and in the terminal."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from stableqda.analysis.comparison import Comparison
-from stableqda.analysis.diagnosis import RULE_COLUMNS, Diagnosis
+from stableqda.analysis.diagnosis import RULE_COLUMNS, Diagnosis, index_text
+from stableqda.analysis.entries import GRID_ESTIMATORS, grid_name
+from stableqda.analysis.importance import Importance
 from stableqda.analysis.intervals import Difference
 from stableqda.analysis.measures import METRICS, Metric
 from stableqda.analysis.study import Study
 from stableqda.analysis.verdict import Verdict
+from stableqda.analysis.wording import shown
+from stableqda.core.arrays import Ints
 from stableqda.core.estimation.rule import RULE_ALPHA_LIMITS
+from stableqda.core.spec import LIKELIHOODS
 from stableqda.tables.phrases import counted, quoted
 
 NOT_ESTIMABLE = "not estimable"
@@ -27,15 +34,18 @@ TAILS = (
 def setting_sentence(study: Study) -> str:
     comparison, data = study.comparison, study.data
     kind = "time-ordered" if comparison.plan.time_ordered else "stratified"
-    share = data.counts[comparison.positive] / len(data.codes)
-    return (
-        f"{counted(len(data.codes), 'row')}, {counted(len(data.features), 'feature')}, "
-        f"{len(data.classes)} classes of {quoted(study.dataset.label)}. The class of interest, "
-        f"{quoted(study.positive)}, is {100 * share:.3g}% of the rows. "
-        f"{counted(comparison.folds.count, f'{kind} fold')}."
-        + " Columns are symmetrized." * study.settings.symmetrize
-        + " Scores are recalibrated." * study.settings.calibrate
-    )
+    sentences = [
+        f"{counted(len(data), 'row')}, {counted(len(data.features), 'feature')}, "
+        f"{len(data.classes)} classes of {quoted(data.label)}. The class of interest, "
+        f"{quoted(study.positive)}, is {100 * data.shares[comparison.positive]:.3g}% of the rows."
+    ]
+    if comparison.folds.test is None:
+        sentences.append(f"{counted(comparison.folds.count, f'{kind} fold')}.")
+    if study.settings.symmetrize:
+        sentences.append("Columns are symmetrized.")
+    if study.settings.calibrate:
+        sentences.append("Scores are recalibrated.")
+    return " ".join(sentences)
 
 
 def gap_text(metric: Metric, gap: Difference) -> str:
@@ -59,7 +69,7 @@ def comparison_table(comparison: Comparison, verdict: Verdict) -> pd.DataFrame:
             | dict([first, ("Gap (95% interval)", against), *rest])
             | {"Remark": comparison.remark(name)}
         )
-    for name in comparison.entries:
+    for name in comparison.listed:
         if name in comparison.refusals:
             lines.append(
                 {"Model": name, "Standing": "not fitted", "Remark": comparison.remark(name)}
@@ -69,36 +79,70 @@ def comparison_table(comparison: Comparison, verdict: Verdict) -> pd.DataFrame:
     return pd.DataFrame(lines).fillna("")
 
 
+def grid_caption(comparison: Comparison) -> str:
+    return f"{METRICS[comparison.metric].name} of each likelihood, across, with each estimator."
+
+
+def grid_table(comparison: Comparison) -> pd.DataFrame:
+    """The deciding measure, for a study whose settings ask for the `grid`."""
+
+    def cell(name: str) -> str:
+        if name in comparison.results:
+            return METRICS[comparison.metric].show(comparison.interval(name).value)
+        return "not fitted" if name in comparison.refusals else "to come"
+
+    cells = {
+        likelihood.capitalize(): [cell(grid_name(likelihood, each)) for each in GRID_ESTIMATORS]
+        for likelihood in LIKELIHOODS
+    }
+    return pd.DataFrame({"Estimator": GRID_ESTIMATORS} | cells)
+
+
+def importance_table(importance: Importance) -> pd.DataFrame:
+    metric, table = METRICS[importance.metric], importance.table
+    losses = [
+        gap_text(metric, Difference(*line)) for line in table[["value", "low", "high"]].to_numpy()
+    ]
+    title = f"{metric.name} worsens by (95% interval)"
+    return pd.DataFrame({"Column": list(map(shown, table["column"])), title: losses})
+
+
+def confusion_table(classes: list[str], counts: Ints) -> pd.DataFrame:
+    lines = [
+        [shown(label), *(f"{n:,}" for n in line)]
+        for label, line in zip(classes, counts, strict=True)
+    ]
+    return pd.DataFrame(
+        lines, columns=["True class", *_distinct([f"Called {shown(label)}" for label in classes])]
+    )
+
+
 def tail_recall_table(comparison: Comparison, names: list[str]) -> pd.DataFrame:
     """Each class's tail recall with its counts, beside the mean over classes."""
     totals, lines = comparison.marker().tail_total, []
     for name in names:
         result = comparison.results[name]
-        line = {
-            "Model": name,
-            "Mean": METRICS["tail_recall"].show(result.measures["tail_recall"].value),
-        }
-        for label, right, of in zip(
-            comparison.data.classes, result.tail_correct, totals, strict=True
-        ):
-            line[f"Class {label}"] = f"{right / of:.0%} ({right:,} of {of:,})" if of else "no rows"
-        lines.append(line)
-    return pd.DataFrame(lines)
+        mean = METRICS["tail_recall"].show(result.measures["tail_recall"].value)
+        counts = zip(result.tail_correct, totals, strict=True)
+        recalls = [f"{n / of:.0%} ({n:,} of {of:,})" if of else "no rows" for n, of in counts]
+        lines.append([name, mean, *recalls])
+    titles = _distinct([f"Class {shown(label)}" for label in comparison.data.classes])
+    return pd.DataFrame(lines, columns=["Model", "Mean", *titles])
 
 
 def class_table(study: Study) -> pd.DataFrame:
     diagnosis = study.diagnosed()
     summary = diagnosis.by_class
     table = {
-        "Class": study.dataset.classes,
+        "Class": list(map(shown, study.data.classes)),
         "Rows": [f"{n:,}" for n in diagnosis.counts],
-        "Median tail index": _numbers(summary["tail_index"]),
+        "Median tail index": _numbers(summary["tail_index"], index_text),
         "Estimable features": [f"{n} of {len(diagnosis.features)}" for n in summary["estimable"]],
         "Median size of skew": _numbers(summary["skew"]),
     }
-    if any(study.dataset.missing.values()):
-        fate = "dropped" if study.settings.missing == "drop" else "imputed"
-        table[f"Incomplete rows, {fate}"] = [f"{n:,}" for n in study.dataset.missing.values()]
+    if any(study.data.missing.values()):
+        fate = "dropped" if study.settings.missing == "drop" else "kept"
+        table[f"Incomplete rows, {fate}"] = [f"{n:,}" for n in study.data.missing.values()]
     return pd.DataFrame(table)
 
 
@@ -107,10 +151,10 @@ def tails_table(diagnosis: Diagnosis) -> pd.DataFrame:
     ends = zip(tails["low"], tails["high"], strict=True)
     return pd.DataFrame(
         {
-            "Class": tails["class"].astype(str),
-            "Feature": tails["feature"],
-            "Tail index": _numbers(tails["tail_index"]),
-            "95% interval": ["" if np.isnan(a) else f"{a:.2f} to {b:.2f}" for a, b in ends],
+            "Class": list(map(shown, tails["class"])),
+            "Feature": list(map(shown, tails["feature"])),
+            "Tail index": _numbers(tails["tail_index"], index_text),
+            "95% interval": [_tail_interval(*each) for each in ends],
             "Skew": _numbers(tails["skew"]),
         }
     )
@@ -127,5 +171,16 @@ def rule_table(diagnosis: Diagnosis) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["Determinant ratio", "Robust if", "Standard if"])
 
 
-def _numbers(values: pd.Series) -> list[str]:
-    return [NOT_ESTIMABLE if np.isnan(value) else f"{value:.2f}" for value in values]
+def _tail_interval(low: float, high: float) -> str:
+    if np.isnan(low):
+        return ""
+    return f"{low:.2f} to {high:.2f}" if low else f"up to {high:.2f}, open below"
+
+
+def _numbers(values: pd.Series, text: Callable[[float], str] = "{:.2f}".format) -> list[str]:
+    return [NOT_ESTIMABLE if np.isnan(value) else text(value) for value in values]
+
+
+def _distinct(titles: list[str]) -> list[str]:
+    """Long names can be cut to the same beginning."""
+    return [f"{t} ({k + 1})" if titles.count(t) > 1 else t for k, t in enumerate(titles)]

@@ -1,61 +1,61 @@
 """The rows of the comparison: which models, under what names, and in what order of work."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
-from stableqda.core.spec import Spec
+from stableqda.core.catalogue import model_name
+from stableqda.core.spec import LIKELIHOODS, Spec
+from stableqda.errors import InputError
 
+STABLE = "Stable-QDA"
 RECOMMENDED = "Recommended"
 LOGISTIC = "Logistic regression"
-_FAMILIES = {"gaussian": "QDA", "surrogate": "Stable-QDA", "exact": "Exact stable"}
-_CLOSED_FORM = ("sample", "standard")
+BOOSTING = "Gradient boosting"
+GRID_ESTIMATORS = ("sample", "standard", "robust", "robust-scaled", "mle")
+RULE_PAIR = {each: model_name("surrogate", each) for each in ("standard", "robust")}
+_STAGES = {"logistic": 2, "boosting": 3, "recommended": 4}
 
-
-@dataclass(frozen=True)
-class Aim:
-    """DiscriminantCV, choosing by a measure. A comparison fills in its own measure and class."""
-
-    metric: str = "error"
-    positive: int = 0  # the position of the class of interest, for PR-AUC
-
-
-Recipe = Spec | Aim | str
+Recipe = Spec | str | Any
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A model to compare: a `Spec`, an `Aim`, "logistic", or "recommended" (`DiscriminantCV()`).
+    """A model to compare, under a name.
 
-    `priors` are applied to the fitted scores, so changing them refits nothing.
+    Parameters
+    ----------
+    model : a `Spec`, a scikit-learn classifier, "recommended" (`DiscriminantBlend`), "logistic"
+        or "boosting".
+    priors : applied to the fitted scores, so that changing them refits nothing.
+    listed : False for a model that is scored only to check the poster's rule, and is not ranked.
     """
 
     name: str
     model: Recipe
     priors: tuple[float, ...] | None = None
+    listed: bool = True
+
+    def __post_init__(self) -> None:
+        named = isinstance(self.model, str) and self.model in _STAGES
+        if not (named or isinstance(self.model, Spec) or _is_classifier(self.model)):
+            raise InputError(
+                f"{self.model!r} is not a Spec, a scikit-learn classifier, or one of "
+                f"{', '.join(map(repr, _STAGES))}."
+            )
 
     @property
     def stage(self) -> int:
         """Entries of one stage are fitted together, fold by fold. Earlier stages are quicker."""
-        if not isinstance(self.model, Spec):
-            return 1 if self.model == "logistic" else 3
-        return 0 if self.model.estimator in _CLOSED_FORM and self.model.alpha != "fit" else 2
+        model = self.model
+        if not isinstance(model, Spec):
+            return _STAGES[model] if isinstance(model, str) else max(_STAGES.values()) + 1
+        closed_form = model.estimator in ("sample", "standard") and model.alpha != "fit"
+        return 0 if closed_form and self.listed else 1
 
-
-def model_name(likelihood: str, estimator: str) -> str:
-    if (likelihood, estimator) == ("gaussian", "sample"):
-        return "QDA"
-    return f"{_FAMILIES[likelihood]} ({estimator})"
-
-
-def describe(spec: Spec) -> str:
-    """A spec in a few words."""
-    words = [f"{spec.likelihood} likelihood", f"{spec.estimator} estimator"]
-    if spec.likelihood != "gaussian":
-        fitted = isinstance(spec.alpha, str)
-        words.append("fitted tail index" if fitted else f"tail index {spec.alpha:.3g}")
-    words += [f"pooling {spec.pooling:g}"] * (spec.pooling > 0)
-    words += [f"shrinkage {spec.shrinkage:g}"] * (spec.shrinkage > 0)
-    words += ["symmetrized"] * spec.symmetrize + ["recalibrated"] * bool(spec.calibrate)
-    return ", ".join(words)
+    @property
+    def has_probabilities(self) -> bool:
+        return isinstance(self.model, Spec | str) or hasattr(self.model, "predict_proba")
 
 
 def standard_entries(
@@ -64,24 +64,68 @@ def standard_entries(
     symmetrize: bool = False,
     calibrate: bool = False,
     priors: tuple[float, ...] | None = None,
+    grid: bool = False,
 ) -> list[Entry]:
-    """Every likelihood with every estimator, LDA, the compromise, and the two that are no Spec.
+    """The seven usual rows and, with `grid`, every likelihood with every estimator.
 
     The options apply to every Spec; `pooling` to those that have none of their own.
     """
     base = Spec(pooling=pooling, shrinkage=shrinkage, symmetrize=symmetrize, calibrate=calibrate)
-    models: dict[str, Recipe] = {
+    usual: dict[str, Recipe] = {
         "LDA": replace(base, pooling=1.0),
-        "LDA (standard)": replace(base, pooling=1.0, estimator="standard"),
+        "QDA": base,
         "Regularized QDA": replace(base, pooling=0.5),
+        STABLE: replace(base, likelihood="surrogate", estimator="auto"),
+        RECOMMENDED: "recommended",
+        LOGISTIC: "logistic",
+        BOOSTING: "boosting",
     }
-    for estimator in (*_CLOSED_FORM, "robust", "robust-scaled"):
-        for likelihood in _FAMILIES:
+    more = _grid_specs(base)
+    extra = more if grid else RULE_PAIR.values()
+    return [
+        *(Entry(name, model, priors) for name, model in usual.items()),
+        *(Entry(name, more[name], priors, listed=grid) for name in extra if name not in usual),
+    ]
+
+
+def grid_name(likelihood: str, estimator: str) -> str:
+    """A Gaussian's maximum likelihood estimate is the sample's."""
+    is_qda = (likelihood, estimator) == ("gaussian", "mle")
+    return model_name(likelihood, "sample" if is_qda else estimator)
+
+
+def as_entries(models: Iterable[Any] | Mapping[str, Any]) -> list[Entry]:
+    """From entries, (name, model) pairs, a mapping of names to models, or bare classifiers."""
+    if _is_classifier(models):
+        models = [models]
+    entries = []
+    for each in models.items() if isinstance(models, Mapping) else models:
+        if not isinstance(each, Entry):
+            each = Entry(*each) if isinstance(each, tuple) else Entry(_own_name(each), each)
+        entries.append(each)
+    names = [entry.name for entry in entries]
+    if twice := {name for name in names if names.count(name) > 1}:
+        raise InputError(f"Two models are called {min(twice)!r}. Name them: Entry(name, model).")
+    return entries
+
+
+def _own_name(model: Any) -> str:
+    return model if isinstance(model, str) else " ".join(repr(model).split()).removesuffix("()")
+
+
+def _is_classifier(model: Any) -> bool:
+    return hasattr(model, "fit") and hasattr(model, "predict") and not isinstance(model, type)
+
+
+def _grid_specs(base: Spec) -> dict[str, Spec]:
+    specs = {"LDA (standard)": replace(base, pooling=1.0, estimator="standard")}
+    for estimator in GRID_ESTIMATORS:
+        for likelihood in LIKELIHOODS:
             spec = replace(base, likelihood=likelihood, estimator=estimator)
-            models[model_name(likelihood, estimator)] = spec
-    for estimator in ("mle", "rule", "auto"):
-        spec = replace(base, likelihood="surrogate", estimator=estimator)
-        models[model_name("surrogate", estimator)] = spec
-    exact = replace(base, likelihood="exact", estimator="mle", alpha="fit")
-    models |= {model_name("exact", "mle"): exact, LOGISTIC: "logistic", RECOMMENDED: Aim()}
-    return [Entry(name, model, priors) for name, model in models.items()]
+            specs.setdefault(grid_name(likelihood, estimator), spec)
+    exact = model_name("exact", "mle")
+    rule = replace(base, likelihood="surrogate", estimator="rule")
+    return specs | {
+        exact: replace(specs[exact], alpha="fit"),
+        model_name("surrogate", "rule"): rule,
+    }

@@ -1,81 +1,111 @@
-"""Fit entries on one set of training rows, and score other rows as those were treated."""
+"""Fit the comparison's models on one set of training rows."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from stableqda.analysis.entries import Aim, Recipe
-from stableqda.analysis.labelled import Labelled, column_medians, fill_gaps
+from stableqda.analysis.entries import Recipe
 from stableqda.analysis.logistic import Logistic
-from stableqda.analysis.plan import Plan
+from stableqda.analysis.plan import Plan, signed_log
 from stableqda.core.arrays import Floats, Ints
+from stableqda.core.blend.fitting import fit_blend
+from stableqda.core.holdout.folds import time_splits
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.model import Model, score_together
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
 
-Fitted = Model | Logistic
+INNER_FOLDS = 5
+INNER_TIME_BLOCKS = 20
 
 
-class Trainer:
-    """One set of training rows. It keeps what was learnt about their gaps, but no copy of them."""
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A fitted model that takes all the table's features.
 
-    def __init__(self, data: Labelled, plan: Plan, rows: Ints, fill: bool = False) -> None:
-        """With `fill`, rows to be scored may have gaps even if the table has none."""
-        self._data, self._plan = data, plan
-        counts = np.bincount(data.codes[rows], minlength=len(data.classes))
-        present = np.flatnonzero(counts)
-        self.present = present[np.argsort(data.classes[present])]  # as the models sort them
-        self.shares = counts[self.present] / len(rows)
-        self._medians = None
-        if fill or data.has_gaps:
-            self._medians = column_medians(self.treated(data.X[rows]))
+    It uses the `columns`, takes logs of the `logged` among them, and was trained on classes in
+    these `shares`.
+    """
+
+    fitted: Any
+    columns: Ints
+    logged: Ints
+    shares: Floats
+
+    def scores(self, X: Floats) -> Floats:
+        return self.fitted.scores(self.treated(X))
 
     def treated(self, X: Floats) -> Floats:
-        """X has all the features, and may be overwritten."""
-        X = self._plan.columns(X, self._data.features)
-        return X if self._medians is None else fill_gaps(X, self._medians)
+        return _treated(X, self.columns, self.logged)
 
-    def fit_each(self, rows: Ints, recipes: Sequence[Recipe]) -> Iterator[Fitted | InputError]:
-        """A model, or the reason for none, for each recipe. All share one TrainingSet."""
-        data, training = self._data, None
-        labels = data.classes[data.codes[rows]]
-        for recipe in recipes:
-            try:
-                if isinstance(recipe, Spec):
-                    names = self._plan.used(data.features)
-                    training = training or TrainingSet(
-                        LabelledRows.of(self.treated(data.X[rows]), labels, names)
-                    )
-                    yield training.fit(recipe)
-                elif recipe == "logistic":
-                    yield Logistic(self.treated(data.X[rows]), labels)
-                elif isinstance(recipe, Aim) or recipe == "recommended":
-                    aim = recipe if isinstance(recipe, Aim) else Aim()
-                    yield self._recommend(self.treated(data.X[rows]), labels, aim)
-                else:
-                    raise InputError(f"'{recipe}' is not a Spec, 'logistic' or 'recommended'.")
-            except InputError as error:
-                # A fresh error has no traceback, which would keep the fold's rows alive.
-                yield InputError(str(error))
-
-    def completed(self, scores: Floats, priors: tuple[float, ...] | None) -> Floats:
-        """Scores for all the table's classes, under `priors`. An unseen class gets no chance."""
-        if priors is not None:
-            scores = scores + np.log(np.array(priors)[self.present] / self.shares)
-        full = np.full((len(scores), len(self._data.classes)), -np.inf, order="F")
-        full[:, self.present] = scores
-        return full
-
-    def _recommend(self, X: Floats, labels: NDArray, aim: Aim) -> Model:
-        # scikit-learn is slow to import, and the first answers need none of it.
-        from stableqda.analysis.recommended import recommend
-
-        return recommend(X, labels, self._plan, aim.metric, self._data.classes[aim.positive])
+    def prior_shift(self, priors: Sequence[float] | Floats | None) -> Floats:
+        """What to add to the scores for other priors."""
+        return np.zeros(len(self.shares)) if priors is None else np.log(priors / self.shares)
 
 
-def score_all(models: Sequence[Fitted], X: Floats) -> list[Floats]:
-    together = iter(score_together([each for each in models if isinstance(each, Model)], X))
-    return [next(together) if isinstance(each, Model) else each.scores(X) for each in models]
+def fit_each(
+    rows: LabelledRows, plan: Plan, recipes: Sequence[Recipe]
+) -> Iterator[Predictor | InputError]:
+    """A model, or the reason for none, for each recipe. No class of `rows` may be empty."""
+    columns, logged = plan.positions(rows.column_names), plan.logged_positions(rows)
+    if len(columns) < rows.X.shape[1]:
+        rows = rows.select(columns)
+    rows = replace(rows, X=_treated(rows.X, np.arange(len(columns)), logged))
+    training = None
+    for recipe in recipes:
+        try:
+            if isinstance(recipe, Spec):
+                training = training or _training_set(rows, plan)
+                fitted = training.fit(recipe)
+            else:
+                fitted = _fit_other(rows, plan, recipe)
+            yield Predictor(fitted, columns, logged, rows.shares)
+        except InputError as error:
+            # A fresh error has no traceback, which would keep the fold's rows alive.
+            yield InputError(str(error))
+
+
+def fit_one(rows: LabelledRows, plan: Plan, recipe: Recipe) -> Predictor:
+    (outcome,) = fit_each(rows, plan, [recipe])
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome
+
+
+def _fit_other(rows: LabelledRows, plan: Plan, recipe: Recipe) -> Any:
+    # Some are imported only here, since scikit-learn takes a second and the first answers need none of it.
+    if recipe == "logistic":
+        return Logistic.fit(rows)
+    if recipe == "boosting":
+        from stableqda.analysis.boosting import Boosting
+
+        return Boosting(_in_blocks(rows, plan), plan.seed)
+    if recipe == "recommended":
+        splits = time_splits(rows.codes, INNER_FOLDS, rows.groups) if plan.time_ordered else None
+        return fit_blend(rows, splits or None, plan.seed)
+    from stableqda.analysis.foreign import Foreign
+
+    return Foreign(recipe, rows)
+
+
+def _training_set(rows: LabelledRows, plan: Plan) -> TrainingSet:
+    if plan.safeguards:
+        return TrainingSet(_in_blocks(rows, plan))
+    return TrainingSet(rows, copies_together=False, fall_back=False)
+
+
+def _in_blocks(rows: LabelledRows, plan: Plan) -> LabelledRows:
+    """Neighbours in time are alike, so a model's own inner folds must keep them together."""
+    if not plan.time_ordered or rows.groups is not None:
+        return rows
+    return replace(rows, groups=np.arange(len(rows)) * INNER_TIME_BLOCKS // len(rows))
+
+
+def _treated(X: Floats, columns: Ints, logged: Ints) -> Floats:
+    if len(columns) == X.shape[1] and not logged.size:
+        return X
+    X = X[:, columns]
+    X[:, logged] = signed_log(X[:, logged])
+    return X

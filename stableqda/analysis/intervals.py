@@ -32,12 +32,17 @@ class Difference(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def row_groups(n_rows: int, time_ordered: bool = False) -> Ints:
-    """Neighbours in time err together, so there a group is a run of consecutive rows."""
+def row_groups(n_rows: int, time_ordered: bool = False, groups: Ints | None = None) -> Ints:
+    """The observation that each row is part of: its group, if it has one.
+
+    Neighbours in time err together, so there an observation is a run of consecutive rows. Past
+    MOST_GROUPS, observations are merged at random, which loses nothing that an interval needs.
+    """
     if time_ordered:
         blocks = min(n_rows, max(FEWEST_BLOCKS, int(np.sqrt(n_rows))))
         return np.arange(n_rows) * blocks // n_rows
-    return np.random.default_rng(0).permutation(n_rows) % MOST_GROUPS
+    own = np.arange(n_rows) if groups is None else np.unique(groups, return_inverse=True)[1]
+    return np.random.default_rng(0).permutation(own.max(initial=0) + 1)[own] % MOST_GROUPS
 
 
 def mean_measure(values: Floats, groups: Ints, strata: Ints | None = None) -> Measure:
@@ -61,11 +66,31 @@ def mean_measure(values: Floats, groups: Ints, strata: Ints | None = None) -> Me
 
 def paired_interval(first: Measure, second: Measure, critical: float | None = None) -> Difference:
     """`first` minus `second`. For a pair picked after the fact, pass `simultaneous_critical`."""
-    if critical is None:
-        critical = float(stdtrit(max(len(first.parts) - 1, 1), (1 + LEVEL) / 2))
     gap = first.value - second.value
-    margin = critical * float(np.linalg.norm(first.parts - second.parts))
+    margin = (critical or _t_quantile(first.parts)) * float(
+        np.linalg.norm(first.parts - second.parts)
+    )
     return Difference(gap, gap - margin, gap + margin)
+
+
+def own_interval(measure: Measure, share_of: int | None = None) -> Difference:
+    """One model's score with its interval.
+
+    For a share of `share_of` observations it is Wilson's, at the sample size that the standard
+    error implies, so that a perfect score is not taken as certain.
+    """
+    value, critical, error = (
+        measure.value,
+        _t_quantile(measure.parts),
+        float(np.linalg.norm(measure.parts)),
+    )
+    if share_of is None:
+        return Difference(value, max(value - critical * error, 0), value + critical * error)
+    spread = max(value * (1 - value), 0)
+    pull = critical**2 * (error**2 / spread if min(spread, error) > 1e-12 else 1 / share_of)
+    margin = float(np.sqrt(pull * spread + pull**2 / 4))
+    low, high = ((value + pull / 2 + side) / (1 + pull) for side in (-margin, margin))
+    return Difference(value, max(min(low, value), 0), min(max(high, value), 1))
 
 
 def simultaneous_critical(measures: Sequence[Measure]) -> float:
@@ -80,10 +105,14 @@ def simultaneous_critical(measures: Sequence[Measure]) -> float:
     errors = np.linalg.norm(pairs, axis=0)
     differ = errors > 1e-9 * errors.max(initial=0)
     freedom = max(parts.shape[1] - 1, 1)
-    alone = float(stdtrit(freedom, (1 + LEVEL) / 2))
+    alone = _t_quantile(parts[0])
     if differ.sum() < 2:
         return alone
     rng = np.random.default_rng(0)
     scale = np.sqrt(rng.chisquare(freedom, DRAWS) / freedom)
     draws = rng.standard_normal((len(factor), DRAWS)).T @ (pairs[:, differ] / errors[differ])
     return max(alone, float(np.quantile(abs(draws).max(axis=1) / scale, LEVEL)))
+
+
+def _t_quantile(parts: Floats) -> float:
+    return float(stdtrit(max(len(parts) - 1, 1), (1 + LEVEL) / 2))

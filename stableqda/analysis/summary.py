@@ -1,102 +1,105 @@
-"""A finished study for the command: as text, or as data that is strict JSON."""
+"""A study's findings as data that is strict JSON."""
 
 import math
-import re
-import textwrap
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
-import pandas as pd
-
-from stableqda.analysis import display
+from stableqda.analysis.comparison import Contender
+from stableqda.analysis.decision import LIKELIEST, Decision, decide
+from stableqda.analysis.diagnosis import Diagnosis
+from stableqda.analysis.importance import Importance
 from stableqda.analysis.measures import METRICS
 from stableqda.analysis.study import Study
 from stableqda.analysis.verdict import Verdict, judge
 
-JSON_VERSION = 1
-MOST_TAIL_LINES = 40
-WIDTH = 100
+JSON_VERSION = 1  # keys may be added; it changes when one goes, or changes its meaning
+_VERDICT_KEYS = (
+    "metric",
+    "best",
+    "tied",
+    "sentence",
+    "headline",
+    "certainty",
+    "advice",
+    "rule",
+    "rule_agrees",
+)
 
 
-def summary_text(study: Study, notes: list[str]) -> str:
-    diagnosis, comparison = study.diagnosed(), study.comparison
-    verdict = judge(comparison, diagnosis)
-    table, tails = display.comparison_table(comparison, verdict), display.tails_table(diagnosis)
-    remarks = table[table["Remark"] != ""].groupby("Remark", sort=False)["Model"].agg(", ".join)
-    heaviest = diagnosis.tails["tail_index"].to_numpy().argsort(kind="stable")[:MOST_TAIL_LINES]
-    shown = f"The {len(heaviest)} heaviest tails of {len(tails):,}; --json has them all."
-    sections: dict[str, list[str | pd.DataFrame]] = {
-        "Data": [display.setting_sentence(study), *notes],
-        "Diagnosis": [
-            diagnosis.tails_sentence,
-            display.class_table(study),
-            *([shown, tails.iloc[heaviest]] if len(tails) > MOST_TAIL_LINES else [tails]),
-            diagnosis.rule_sentence,
-            display.rule_table(diagnosis),
-        ],
-        "Comparison": [
-            table.drop(columns="Remark"),
-            display.INTERVALS,
-            *(f"{models}: {remark}" for remark, models in remarks.items()),
-            display.TAIL_RECALL,
-            display.tail_recall_table(comparison, comparison.ranking()),
-        ],
-        "Answer": [verdict.headline, verdict.certainty, verdict.advice, verdict.rule],
-    }
-    blocks = (
-        "\n".join([title, "=" * len(title), *map(_printed, parts)]).rstrip()
-        for title, parts in sections.items()
-    )
-    return re.sub("\n{3,}", "\n\n", "\n\n".join(blocks))
+class Findings(NamedTuple):
+    """A study, with the one model and decision rule that were chosen from it."""
+
+    study: Study
+    notes: list[str]
+    decision: Decision = LIKELIEST
+    model: Contender | None = None
+    importance: Importance | None = None
 
 
-def printable(text: str) -> str:
-    """One line, in which no name from a file can steer the terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
-def _printed(part: str | pd.DataFrame) -> str:
-    if isinstance(part, str):
-        return textwrap.fill(printable(part), WIDTH, subsequent_indent="  ")
-    lines = [list(map(printable, line)) for line in (part.columns, *part.to_numpy())]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n" + "".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)
-
-
-def summary_data(study: Study, notes: list[str]) -> dict[str, Any]:
-    """Numbers that are undefined or infinite are None."""
-    diagnosis, comparison, dataset = study.diagnosed(), study.comparison, study.dataset
-    verdict = judge(comparison, diagnosis)
-    words = ("metric", "best", "tied", "headline", "certainty", "advice", "rule", "rule_agrees")
+def summary_data(findings: Findings) -> dict[str, Any]:
+    """Numbers that are undefined or infinite are None, and so is what was not computed."""
+    study, importance = findings.study, findings.importance
+    comparison, data = study.comparison, study.data
+    verdict = judge(comparison, study.diagnosis)
     summary = {
         "version": JSON_VERSION,
         "data": {
-            "rows": len(dataset.codes),
-            "label": dataset.label,
-            "classes": dict(zip(dataset.classes, diagnosis.counts.tolist(), strict=True)),
+            "rows": len(data),
+            "label": data.label,
+            "classes": dict(zip(data.classes, data.counts.tolist(), strict=True)),
             "positive": study.positive,
-            "features": dataset.features,
-            "missing": dataset.missing,
-            "notes": notes,
+            "features": data.features,
+            "missing": data.missing,
+            "roles": {name: column.role for name, column in study.choice.columns.items()},
+            "notes": [*findings.notes, study.held_out_sentence, *filter(None, [study.warning])],
         },
         "settings": asdict(study.settings),
-        "diagnosis": {
-            "tail_index": diagnosis.rule.alpha,
-            "determinant_ratio": diagnosis.rule.determinant_ratio,
-            "log10_determinant_ratio": diagnosis.rule.log10_ratio,
-            "rule_estimator": diagnosis.rule.estimator,
-            "tails": diagnosis.tails.reset_index().to_dict("records"),
-        },
+        "diagnosis": study.diagnosis and _diagnosis(study.diagnosis),
         "comparison": {
             "folds": comparison.folds.count,
             "held_out_rows": len(comparison.folds.rows),
+            "held_out": {"way": study.way.key, "sentence": study.held_out_sentence},
             "base_rate": comparison.marker().base_rate,
+            "ignoring_the_features": verdict.blind._asdict(),
             "models": [_model(study, verdict, name) for name in comparison.ranking()],
-            "not_fitted": comparison.refusals,
+            "not_fitted": {
+                n: why for n, why in comparison.refusals.items() if n in comparison.listed
+            },
+            "unfinished": [name for name in comparison.pending if name in comparison.listed],
         },
-        "verdict": {word: getattr(verdict, word) for word in words},
+        "verdict": {key: getattr(verdict, key) for key in _VERDICT_KEYS}
+        | {"warning": study.warning},
+        "decision": findings.model and _decision(findings.model, findings.decision),
+        "importance": importance and importance.table.to_dict("records"),
     }
     return _finite(summary)
+
+
+def _diagnosis(diagnosis: Diagnosis) -> dict[str, Any]:
+    return {
+        "tail_index": diagnosis.rule.alpha,
+        "determinant_ratio": diagnosis.rule.determinant_ratio,
+        "log10_determinant_ratio": diagnosis.rule.log10_ratio,
+        "rule_estimator": diagnosis.rule.estimator,
+        "tails": diagnosis.tails.reset_index().to_dict("records"),
+    }
+
+
+def _decision(model: Contender, decision: Decision) -> dict[str, Any]:
+    outcome = decide(model, decision)
+    alerts = outcome.alerts
+    return {
+        "model": model.name,
+        **asdict(decision),
+        "cut": outcome.cut,
+        "alerts": alerts.raised,
+        "caught": alerts.caught,
+        "missed": alerts.missed,
+        "false_alarms": alerts.false_alarms,
+        "cost": outcome.cost,
+        "confusion": outcome.confusion.tolist(),
+        "sentence": outcome.sentence,
+    }
 
 
 def _model(study: Study, verdict: Verdict, name: str) -> dict[str, Any]:
@@ -107,13 +110,15 @@ def _model(study: Study, verdict: Verdict, name: str) -> dict[str, Any]:
         "name": name,
         "standing": verdict.standing(name),
         **{key: measure.value for key, measure in result.measures.items()},
+        "interval": verdict.intervals[name]._asdict(),
         "gap_to_best": {key: verdict.gaps[key][name]._asdict() for key in METRICS},
         "tail_counts": {
             label: {"correct": correct, "total": total}
-            for label, (correct, total) in zip(study.dataset.classes, counts, strict=True)
+            for label, (correct, total) in zip(study.data.classes, counts, strict=True)
         },
         "confusion": result.confusion.tolist(),
         "fitted_as": [asdict(spec) | {"folds": n} for spec, n in comparison.choices(name).items()],
+        "remark": comparison.remark(name),
     }
 
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from stableqda.analysis.comparison import Comparison
 from stableqda.analysis.diagnosis import Diagnosis
-from stableqda.analysis.entries import RECOMMENDED, model_name
+from stableqda.analysis.entries import BOOSTING, LOGISTIC, RECOMMENDED, RULE_PAIR
 from stableqda.analysis.intervals import Difference, paired_interval, simultaneous_critical
-from stableqda.analysis.measures import METRICS, Result
+from stableqda.analysis.measures import METRICS, RANKING_METRICS, Result
 from stableqda.errors import InputError
 
-FEWEST_TO_RANK = 10  # held-out rows of the class of interest, below which PR-AUC decides nothing
+FEWEST_TO_RANK = 10  # held-out rows of the class of interest, below which an area decides nothing
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Verdict:
     """`gaps[metric][name]` is that model minus the best; `tied` may each be as good as the best.
 
     The intervals hold for all pairs of models at once, so picking the best does not flatter it.
+    `intervals` has each model's own score by the deciding `metric`, and `blind` that of ignoring
+    the features. `sentence` is the whole answer in short.
     """
 
     metric: str
@@ -30,6 +32,9 @@ class Verdict:
     advice: str
     rule: str
     rule_agrees: bool | None
+    sentence: str
+    intervals: dict[str, Difference]
+    blind: Difference
 
     def standing(self, name: str) -> str:
         if name == self.best:
@@ -54,7 +59,7 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
             name: paired_interval(measure, measures[best], criticals[each])
             for name, measure in measures.items()
         }
-    too_few = key == "pr_auc" and comparison.marker().truth.sum() < FEWEST_TO_RANK
+    too_few = key in RANKING_METRICS and comparison.marker().truth.sum() < FEWEST_TO_RANK
     rivals = [name for name in ranking[1:] if not _same_fit(results[name], results[best])]
     tied = [name for name in rivals if too_few or not gaps[key][name].is_clear]
 
@@ -66,8 +71,54 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
     rule, agrees = "", None
     if diagnosis is not None:
         rule, agrees = _rule(comparison, diagnosis.rule.estimator, best, criticals[key], too_few)
-    advice = _advice(comparison, best, tied, criticals[key])
-    return Verdict(key, best, tied, gaps, headline + ".", certainty, advice, rule, agrees)
+    blind = comparison.marker().blind().measures[key]
+    lead = paired_interval(results[best].measures[key], blind, criticals[key])
+    informative = lead.is_clear and metric.sign * lead.value > 0
+    return Verdict(
+        key,
+        best,
+        tied,
+        gaps,
+        headline + ".",
+        certainty,
+        _advice(metric.show(blind.value), informative, best, tied),
+        rule,
+        agrees,
+        _sentence(comparison, ranking, tied, gaps[key], informative),
+        {name: comparison.interval(name) for name in ranking},
+        comparison.marker().interval(key, blind),
+    )
+
+
+def _sentence(
+    comparison: Comparison,
+    ranking: list[str],
+    tied: list[str],
+    gaps: dict[str, Difference],
+    informative: bool,
+) -> str:
+    """Whether the classes can be told apart, by which model, and how far boosting is ahead."""
+    key, metric, best = comparison.metric, METRICS[comparison.metric], ranking[0]
+    score = metric.show(comparison.results[best].measures[key].value)
+    blind = metric.show(comparison.marker().blind().measures[key].value)
+    figures = (
+        f"the {metric.best} {metric.phrase}, {score} against {blind} for ignoring the features"
+    )
+    if not informative:
+        return f"No model clearly tells the classes apart: {best} has {figures}."
+    ours = next((name for name in ranking if name not in (BOOSTING, LOGISTIC)), None)
+    if best == BOOSTING and ours and gaps[ours].value:
+        if ours in tied:
+            lead = metric.show_gap(abs(gaps[ours].value), "") + metric.unit
+            return f"{best} has {figures}, but its lead of {lead} over {ours} is within chance."
+        return (
+            f"{best} wins with {figures}, and beats the best discriminant model, {ours}, by "
+            f"{_margin(key, gaps[ours])}."
+        )
+    if not tied:
+        return f"{best} wins with {figures}."
+    others = f"{tied[0]} is" if len(tied) == 1 else f"{len(tied)} other models are"
+    return f"{best} has {figures}, and {others} within chance of it."
 
 
 def _same_fit(first: Result, second: Result) -> bool:
@@ -100,13 +151,10 @@ def _certainty(key: str, rivals: list[str], tied: list[str], gaps: dict[str, Dif
     return text
 
 
-def _advice(comparison: Comparison, best: str, tied: list[str], critical: float) -> str:
+def _advice(blind: str, informative: bool, best: str, tied: list[str]) -> str:
     """The baseline that a reader must not forget, and what to take when the lead is unclear."""
-    key, metric = comparison.metric, METRICS[comparison.metric]
-    blind = comparison.marker().blind().measures[key]
-    lead = paired_interval(comparison.results[best].measures[key], blind, critical)
-    text = f"Ignoring the features would score {metric.show(blind.value)}"
-    if not (lead.is_clear and metric.sign * lead.value > 0):
+    text = f"Ignoring the features would score {blind}"
+    if not informative:
         return f"{text}, and no model is clearly better than that."
     if tied and RECOMMENDED in (best, *tied):
         return f"{text}. Recommended is the safe choice: its score includes the cost of choosing."
@@ -119,7 +167,7 @@ def _rule(
     """The rule chooses between two estimators, so it is judged on that choice."""
     key, results = comparison.metric, comparison.results
     other = "standard" if estimator == "robust" else "robust"
-    pick, rival = model_name("surrogate", estimator), model_name("surrogate", other)
+    pick, rival = RULE_PAIR[estimator], RULE_PAIR[other]
     text = f"The poster's rule picks {pick}"
     if pick not in results or rival not in results:
         waiting = {pick, rival} & set(comparison.pending)
@@ -135,6 +183,6 @@ def _rule(
         None: "and the measurement cannot tell the two apart",
     }[agrees]
     winner = "Its pick is also the measured best."
-    if not _same_fit(results[pick], results[best]):
+    if metric.sign * (picked.value - results[best].measures[key].value) < 0:
         winner = f"The measured best, {best}, differs from its pick."
     return f"{text}, {outcome} ({figures}). {winner}", agrees

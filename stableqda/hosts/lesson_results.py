@@ -8,8 +8,8 @@ import numpy as np
 
 from stableqda.analysis import Diagnosis, compare, judge, standard_entries
 from stableqda.analysis.diagnosis import diagnose
-from stableqda.analysis.entries import model_name
 from stableqda.bundled import BUNDLED, load_bundled, load_dataset
+from stableqda.core.catalogue import model_name
 from stableqda.core.spec import LIKELIHOODS
 from stableqda.lessons import magic
 
@@ -44,7 +44,9 @@ def _magic_diagnosis() -> dict[str, Any]:
 
 def _magic_comparison() -> dict[str, Any]:
     names = {model_name(law, estimator) for law in LIKELIHOODS for estimator in magic.ESTIMATORS}
-    entries = [entry for entry in standard_entries() if entry.name in {*names, *magic.BASELINES}]
+    entries = [
+        entry for entry in standard_entries(grid=True) if entry.name in {*names, *magic.BASELINES}
+    ]
     comparison = compare(*load_dataset(magic.DATA_SET), entries)
     verdict, ranking = judge(comparison, _diagnosis()), comparison.ranking()
     return {

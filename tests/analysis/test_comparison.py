@@ -3,22 +3,25 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 from sklearn import metrics as sk
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, TimeSeriesSplit, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
-from stableqda import DiscriminantCV, StableQDA, tail_recall
+from stableqda import DiscriminantBlend, StableQDA, tail_recall
 from stableqda.analysis import Entry, Plan, Study, compare, diagnose, judge, standard_entries
-from stableqda.analysis.fitting import Trainer
 from stableqda.core.spec import ESTIMATORS, LIKELIHOODS, Spec
 from stableqda.errors import InputError
 
 LDA, QDA = Entry("LDA", Spec(pooling=1.0)), Entry("QDA", Spec())
-QUICK = [entry for entry in standard_entries() if entry.stage == 0]
+QUICK = [entry for entry in standard_entries(grid=True) if entry.stage == 0]
 ROBUST = Spec("surrogate", estimator="robust", symmetrize=True, calibrate=True)
 
 
@@ -27,7 +30,7 @@ def held_out_probabilities(model, X, y, comparison):
     return cross_val_predict(model, X, y, cv=split, method="predict_proba")
 
 
-@pytest.mark.parametrize("p", [3, 12])  # the one keeps models, the other scores
+@pytest.mark.parametrize("p", [3, 12])
 @pytest.mark.parametrize(
     ("model", "reference"),
     [
@@ -35,23 +38,22 @@ def held_out_probabilities(model, X, y, comparison):
         (Spec(), QuadraticDiscriminantAnalysis()),
         (ROBUST, StableQDA(**asdict(ROBUST))),
         ("logistic", make_pipeline(StandardScaler(), LogisticRegression(tol=1e-10, max_iter=9999))),
+        ("boosting", HistGradientBoostingClassifier()),
+        (KNeighborsClassifier(), KNeighborsClassifier()),
     ],
 )
-def test_every_figure_equals_scikit_learns_with_gaps_filled_in_each_fold(
-    classes, p, model, reference
-):
+def test_every_figure_equals_scikit_learns(classes, p, model, reference):
     X, y = classes((120, 90, 60), p, alpha=1.9)
-    X[np.random.default_rng(0).random(X.shape) < 0.05] = np.nan
     comparison = compare(X, y, [Entry("model", model)])
-    reference = make_pipeline(SimpleImputer(strategy="median"), reference)
     probabilities = held_out_probabilities(reference, X, y, comparison)
     predicted = probabilities.argmax(axis=1)
     expected = {
         "error": 1 - sk.accuracy_score(y, predicted),
         "balanced_accuracy": sk.balanced_accuracy_score(y, predicted),
         "pr_auc": sk.average_precision_score(y == 2, probabilities[:, 2]),
+        "roc_auc": sk.roc_auc_score(y == 2, probabilities[:, 2]),
         "log_loss": sk.log_loss(y, probabilities),
-        "tail_recall": tail_recall(comparison.data.filled(), y, predicted)["recall"].mean(),
+        "tail_recall": tail_recall(X, y, predicted)["recall"].mean(),
     }
     assert comparison.table().loc["model", list(expected)].to_dict() == pytest.approx(
         expected, 2e-3
@@ -61,8 +63,52 @@ def test_every_figure_equals_scikit_learns_with_gaps_filled_in_each_fold(
     )
 
 
+@pytest.mark.parametrize("n_classes", [2, 14])  # by Newton's method, and by L-BFGS
+@pytest.mark.parametrize("model", ["logistic", KNeighborsClassifier()])
+def test_a_model_that_takes_no_gaps_gets_each_folds_medians(classes, model, n_classes):
+    X, y = classes((30,) * n_classes, alpha=1.9)
+    X[np.random.default_rng(0).random(X.shape) < 0.05] = np.nan
+    comparison = compare(X, y, [Entry("model", model)], positive=0)
+    steps = [StandardScaler(), LogisticRegression(tol=1e-10, max_iter=9999)]
+    reference = make_pipeline(
+        SimpleImputer(strategy="median"), *(steps if model == "logistic" else [model])
+    )
+    expected = held_out_probabilities(reference, X, y, comparison)[:, 0]
+    np.testing.assert_allclose(expit(comparison.predictions("model").odds), expected, atol=2e-3)
+
+
+def test_any_classifier_can_be_compared_on_a_table_with_text(customers):
+    frame = pd.read_csv(customers).drop(columns="customer_id")
+    y = frame.pop("churn")
+    table = compare(frame, y, [LinearSVC(), StableQDA(), ("mine", Spec())]).table()
+    assert set(table.index) == {"LinearSVC", "StableQDA", "mine"} and table["error"].max() < 0.25
+    assert np.isnan(table.loc["LinearSVC", "log_loss"])
+    with pytest.raises(InputError, match="not a Spec, a scikit-learn classifier"):
+        compare(frame, y, [StandardScaler()])
+
+
+def test_the_usual_rows_are_seven(study):
+    assert study.comparison.listed == [
+        "LDA", "QDA", "Regularized QDA", "Stable-QDA", "Recommended", "Logistic regression",
+        "Gradient boosting",
+    ]  # fmt: skip
+    assert len(study.comparison.table()) == 7
+    assert "still being" not in judge(study.comparison, study.diagnosis).rule
+
+
+def test_the_sentence_says_by_how_much_boosting_wins():
+    X = np.random.default_rng(0).uniform(0, 4, (900, 2))
+    comparison = compare(
+        X, X.astype(int).sum(axis=1) % 2, [LDA, QDA, Entry("Gradient boosting", "boosting")]
+    )
+    errors, verdict = comparison.table()["error"], judge(comparison)
+    lead = 100 * (errors.iloc[1] - errors.iloc[0])
+    assert verdict.sentence.startswith("Gradient boosting wins")
+    assert f"{errors.index[1]}, by {lead:.2f} points" in verdict.sentence
+
+
 def test_every_likelihood_and_estimator_is_compared():
-    specs = [entry.model for entry in standard_entries() if isinstance(entry.model, Spec)]
+    specs = [entry.model for entry in standard_entries(grid=True) if isinstance(entry.model, Spec)]
     assert {spec.likelihood for spec in specs} == set(LIKELIHOODS)
     assert {spec.estimator for spec in specs} == set(ESTIMATORS)
 
@@ -89,7 +135,7 @@ def test_recommended_is_chosen_without_the_rows_that_score_it(classes, in_time):
     X, y = classes((70, 50), 2)
     comparison = compare(X, y, [Entry("R", "recommended")], Plan(2, in_time))
     train, held = comparison.folds.training(1), comparison.folds.held_out(1)
-    chooser = DiscriminantCV(cv=TimeSeriesSplit(5) if in_time else 5).fit(X[train], y[train])
+    chooser = DiscriminantBlend(cv=TimeSeriesSplit(5) if in_time else 5).fit(X[train], y[train])
     odds = comparison.predictions("R").odds[np.isin(comparison.folds.rows, held)]
     np.testing.assert_allclose(odds, chooser.decision_function(X[held]), atol=1e-8)
 
@@ -138,21 +184,16 @@ def test_768_features_and_few_rows():
         Entry("L", "logistic"),
     ]
     table = compare(X, y, entries, Plan(2)).table()
-    assert table["error"].max() == 0 and "768 features" in table.loc["QDA", "remark"]
+    assert table["error"].max() == 0
 
 
-def test_priors_and_class_of_interest_refit_nothing(study, monkeypatch):
-    monkeypatch.setattr(
-        Trainer, "fit_each", lambda _, rows, recipes: iter([1 / 0 for _ in recipes])
-    )
+def test_priors_and_class_of_interest_refit_nothing(study, no_fitting):
     trial = study.what_if(Entry("new", Spec(), (0.9, 0.1)), study.settings.plan).run()
-    reference = make_pipeline(
-        SimpleImputer(strategy="median"), QuadraticDiscriminantAnalysis(priors=[0.9, 0.1])
-    )
+    reference = StableQDA(likelihood="gaussian", estimator="sample", priors=[0.9, 0.1])
     expected = held_out_probabilities(reference, study.data.X, study.data.codes, trial)
     np.testing.assert_array_equal(trial.predictions("new").predicted, expected.argmax(axis=1))
-    other = replace(study.settings, positive=study.dataset.classes[0])
-    assert len(Study(study.table, other, study).run().comparison.results) == 21
+    other = replace(study.settings, positive=study.data.classes[0], metric="pr_auc")
+    assert len(Study(study.table, other, study).run().comparison.ranking()) == 7
 
 
 def test_logs_and_left_out_features_equal_a_changed_table(classes):
@@ -186,7 +227,9 @@ def test_verdict_on_noise_claims_nothing():
 def test_verdict_says_whether_the_rule_was_right(classes):
     X, y = classes((500, 500), alpha=0.9)
     entries = [
-        e for e in standard_entries() if e.name in ("Stable-QDA (standard)", "Stable-QDA (robust)")
+        e
+        for e in standard_entries(grid=True)
+        if e.name in ("Stable-QDA (standard)", "Stable-QDA (robust)")
     ]
     comparison, diagnosis = compare(X, y, entries), diagnose(X, y)
     assert diagnosis.rule.estimator == "robust" and judge(comparison, diagnosis).rule_agrees
@@ -203,7 +246,7 @@ def test_odd_tables_give_finite_figures_or_a_clear_message(seed):
     X = rng.standard_cauchy((n, p)).round(rng.integers(-1, 3)) * 10.0 ** rng.integers(-6, 9, p)
     X[rng.random(X.shape) < rng.choice([0, 0.3])] = np.nan
     y = rng.choice(4, n, p=rng.dirichlet(np.ones(4)))
-    entries = [entry for entry in standard_entries() if entry.stage < 2 or seed % 12 == 0]
+    entries = [entry for entry in standard_entries() if entry.stage in (0, 2) or seed % 12 == 0]
     try:
         comparison = compare(X, y, entries, Plan(int(rng.integers(2, 5)), bool(seed % 2)))
         verdict = judge(comparison, diagnose(X, y))
@@ -217,3 +260,4 @@ def test_odd_tables_give_finite_figures_or_a_clear_message(seed):
     ]
     assert np.isfinite(figures).all(axis=None)
     assert "nan" not in verdict.headline + verdict.certainty + verdict.advice + verdict.rule
+    assert "nan" not in verdict.sentence

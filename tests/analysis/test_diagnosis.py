@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,8 +8,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from stableqda import StableQDA
 from stableqda.analysis import diagnose
 from stableqda.analysis.display import rule_table, tails_table
-from stableqda.analysis.labelled import Labelled
-from stableqda.analysis.projection import discriminant_projection, suggested_pair
+from stableqda.analysis.labels import labelled_rows
+from stableqda.analysis.projection import learn_plane, suggested_pair
 from stableqda.core.estimation.tail_index import tail_index, tail_index_interval
 from stableqda.errors import InputError
 
@@ -58,9 +60,9 @@ def test_the_plane_shows_what_parts_the_classes():
     X, y = rng.normal(size=(2000, 6)), np.arange(2000) % 2
     X[:, 4] += 2 * y
     X[:, 1] *= 1 + 3 * y
-    data = Labelled(X, y)
+    data = labelled_rows(X, y)
     assert set(suggested_pair(data)) == {1, 4}
-    plane, _ = discriminant_projection(data)
+    plane = learn_plane(data)(data).X
     fisher = LinearDiscriminantAnalysis().fit(X, y).transform(X)[:, 0]
     assert abs(np.corrcoef(plane[:, 0], fisher)[0, 1]) > 0.99
     assert abs(np.corrcoef(plane[:, 1], X[:, 1])[0, 1]) > 0.95
@@ -73,4 +75,27 @@ def test_each_column_of_a_wide_table_with_gaps_gets_its_own_tail_index():
     for j in (0, 3, 199, 200, 205, 209):
         values = X[:45, j][~np.isnan(X[:45, j])]
         expected = np.r_[tail_index(values), *tail_index_interval(values)]
-        np.testing.assert_allclose(tails.iloc[j, :3], expected)
+        np.testing.assert_allclose(tails.iloc[j, :3].astype(float), expected)
+
+
+def test_an_index_at_the_end_of_the_table_is_open_below(classes):
+    diagnosis = diagnose(*classes((2000, 2000), 2, 0.4))
+    assert diagnosis.tails["open_below"].all() and (diagnosis.tails["low"] == 0).all()
+    assert set(tails_table(diagnosis)["Tail index"]) == {"0.6 or less"}
+    assert str(diagnosis).count("0.6 or less") == 2
+
+
+def test_categories_are_passed_over(classes):
+    X, y = classes()
+    frame = pd.DataFrame(X).assign(kind=np.where(X[:, 0] > 0, "u", "v"))
+    assert diagnose(frame, y).rule == diagnose(X, y).rule
+    assert "no tails" in str(diagnose(frame[["kind"]], y))
+
+
+def test_a_wide_table_is_diagnosed_with_no_square_matrix():
+    X, y = np.random.default_rng(0).normal(size=(30, 3000)), np.arange(30) % 2
+    tracemalloc.start()
+    diagnosis = diagnose(X * (1 + y[:, None]), y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4000**2 * 8 / 4 and diagnosis.rule.log10_ratio > 3

@@ -1,25 +1,43 @@
 import csv
 import io
+import re
 import runpy
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from sklearn.impute import SimpleImputer
 from sklearn.metrics import average_precision_score
-from sklearn.pipeline import make_pipeline
 
-from stableqda.analysis import Entry, Plan, Settings, Study
-from stableqda.analysis.exports import Contender, Disagreement, held_out_scores, predict_table
+from stableqda import QDA
+from stableqda.analysis import (
+    Contender,
+    Decision,
+    Entry,
+    Plan,
+    Settings,
+    Study,
+    decide,
+    suggest_settings,
+)
+from stableqda.analysis.exports import Disagreement, held_out_scores
+from stableqda.analysis.saved_model import final_model
+from stableqda.analysis.scoring import score_file
 from stableqda.analysis.script import reproducing_script
 from stableqda.core.spec import Spec
 from stableqda.errors import InputError
-from stableqda.hosts.streamlit.your_data.report import html_report
 from stableqda.tables import read_table
 from stableqda.tables.spreadsheet import to_csv
+
+SECOND_FILES = Path(__file__).parents[1] / "tables" / "cases" / "second_file"
+
+
+def saved_qda(study):
+    comparison = study.what_if(Entry("QDA", Spec()), study.settings.plan).run()
+    return final_model(study, Contender(comparison, "QDA"))
 
 
 def test_held_out_scores_give_the_tables_figures(study):
@@ -45,35 +63,66 @@ def test_disagreements_are_the_rows_classified_differently(study):
 
 def test_predictions_match_columns_by_name_and_keep_every_row(study):
     second = study.table.frame.iloc[:45, 3::-1].assign(id=[f"{i:03}" for i in range(45)])
-    model = Contender(study.comparison, "QDA")
-    predictions = predict_table(study, model, read_table(second.to_csv(index=False).encode()))
-    reference = make_pipeline(SimpleImputer(strategy="median"), QuadraticDiscriminantAnalysis())
-    expected = reference.fit(study.data.X, study.data.codes).predict_proba(study.data.X[:45])
+    predictions = score_file(saved_qda(study), second.to_csv(index=False).encode()).frame
+    expected = QDA().fit(study.data.X, study.data.codes).predict_proba(study.data.X[:45])
     np.testing.assert_allclose(predictions["probability of =SUM(A1)"], expected[:, 1], atol=1e-9)
     assert predictions["id"].tolist() == second["id"].tolist()
     assert np.flatnonzero(predictions["values filled in"]).tolist() == [3, 40]
-    with pytest.raises(InputError, match=r'no column "=1\+1"'):
-        predict_table(study, model, read_table(second.drop(columns="=1+1").to_csv().encode()))
+    with pytest.raises(InputError, match=r'lacks 1 column.*"=1\+1"'):
+        score_file(saved_qda(study), second.drop(columns="=1+1").to_csv().encode())
+
+
+@pytest.mark.parametrize(
+    "name", ["id_only_rows", "row_named_max", "empty_rows", "hash_ids", "long_ids", "stray_words"]
+)
+def test_a_second_file_comes_back_row_for_row_as_typed(name):
+    table, path = read_table(SECOND_FILES / "train.csv"), SECOND_FILES / f"{name}.csv"
+    scored = score_file(saved_qda(Study(table, suggest_settings(table))), path)
+    typed = list(csv.reader(path.read_text().splitlines()))
+    written = list(csv.reader(to_csv(scored.frame).decode().splitlines()))
+    assert [line[-len(typed[0]) :] for line in written] == typed
+    assert all(line[0] for line in written)
+
+
+def test_held_out_scores_carry_the_identifier_the_model_and_the_decision(churn):
+    model, decision = churn.model("LDA"), Decision("budget", budget=200)
+    scores = held_out_scores(churn, model, decision)
+    assert scores["customer_id"].tolist() == churn.table.frame["customer_id"].tolist()
+    assert set(scores["model"]) == {"LDA"} and (scores["predicted class"] == "yes").sum() == 200
 
 
 def test_the_script_reproduces_the_numbers(study, awkward_file, monkeypatch, capsys):
     plan = replace(study.settings.plan, logged=study.settings.features[2:3])
     trial = study.what_if(Entry("What if", Spec(pooling=0.3), (0.25, 0.75)), plan).run()
     script = awkward_file.with_name("reproduce.py")
-    script.write_text(reproducing_script(study, awkward_file.name, what_if=trial), "utf-8")
+    model, decision = Contender(trial, "What if"), Decision("costs", miss=3)
+    script.write_text(reproducing_script(study, awkward_file.name, None, model, decision), "utf-8")
     monkeypatch.chdir(script.parent)
     monkeypatch.setattr(sys, "argv", [script.name])
     rerun = runpy.run_path(str(script))["study"]
     pd.testing.assert_frame_equal(rerun.comparison.table(), study.comparison.table())
-    assert f"{trial.table()['log_loss'].iloc[0]:.6f}" in capsys.readouterr().out.splitlines()[-1]
+    printed = capsys.readouterr().out
+    assert f"{trial.table()['log_loss'].iloc[0]:.6f}" in printed
+    assert decide(model, decision).sentence in printed
 
 
-def test_the_report_keeps_names_as_text_and_fetches_nothing(study):
-    body = html_report(study, "<u>mine</u>.csv").partition("<body>")[2]
-    assert body.count('"showSendToCloud": false') == body.count("Plotly.newPlot") > 0
-    assert not any(tag in body for tag in ("<b>size", "<i>a", "<u>", " src=", "<link"))
-    assert "&lt;b&gt;size&lt;/b&gt;" in body
-    assert f"{study.comparison.table().loc['QDA', 'error']:.2%}" in body
+@pytest.mark.parametrize("bundled", [None, "iris"])
+def test_the_script_imports_only_documented_names(study, bundled):
+    trial = study.what_if(Entry("What if", Spec()), study.settings.plan).run()
+    script = reproducing_script(study, "t.csv", bundled, Contender(trial, "What if"))
+    docs = "".join(
+        page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md")
+    )
+    for module, names in re.findall(r"^from (\S+) import (.*)", script, re.M):
+        assert module in ("stableqda", "stableqda.analysis")
+        assert all(re.search(rf"\b{name}\(", docs) for name in names.split(", "))
+
+
+def test_the_examples_in_the_manual_run(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "analysis.md").read_text("utf-8")
+    for example in re.findall(r"```python\n(.*?)```", page, re.S):
+        exec(example, {})
+    assert "Gradient boosting" in capsys.readouterr().out
 
 
 def test_rows_are_sorted_by_a_time_column(classes):
@@ -90,18 +139,18 @@ def test_rows_are_sorted_by_a_time_column(classes):
 def test_a_second_file_with_no_header_is_matched_by_position(classes):
     X, y = classes((40, 40), 3)
 
-    def table_of(*columns):
-        frame = pd.DataFrame(np.column_stack(columns))
-        return read_table(frame.to_csv(index=False, header=False).encode())
+    def file_of(*columns):
+        return pd.DataFrame(np.column_stack(columns)).to_csv(index=False, header=False).encode()
 
-    study = Study(table_of(y, X), Settings("column 0", ("column 1", "column 2")))
+    model = saved_qda(
+        Study(read_table(file_of(y, X)), Settings("column 0", ("column 1", "column 2")))
+    )
     expected = QuadraticDiscriminantAnalysis().fit(X[:, :2], y).predict_proba(X[:, :2])[:, 1]
-    model = Contender(study.comparison, "QDA")
-    for second in (table_of(X), table_of(y, X)):
-        found = predict_table(study, model, second)["probability of 1.0"]
+    for second in (file_of(X), file_of(y, X)):
+        found = score_file(model, second).frame["probability of 1.0"]
         np.testing.assert_allclose(found, expected, atol=1e-9)
     with pytest.raises(InputError, match="needs the first file's 3 columns"):
-        predict_table(study, model, table_of(X[:, :2]))
+        score_file(model, file_of(X[:, :2]))
 
 
 @pytest.mark.parametrize("overrides", [{}, {"header": 1, "separator": ","}])

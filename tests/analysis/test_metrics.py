@@ -4,14 +4,21 @@ from scipy import stats
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 
-from stableqda.analysis.alerts import AlertRule, count_alerts
+from stableqda.analysis.cuts import budget_cut, cheapest_cut, count_alerts
 from stableqda.analysis.intervals import (
     mean_measure,
+    own_interval,
     paired_interval,
     row_groups,
     simultaneous_critical,
 )
-from stableqda.core.metrics.ranking import pr_auc_influence, ranking_curve, reliability
+from stableqda.analysis.measures import Marker, Predictions
+from stableqda.core.metrics.ranking import (
+    pr_auc_influence,
+    ranking_curve,
+    reliability,
+    roc_auc_influence,
+)
 
 
 def ranked(seed, n=300):
@@ -90,15 +97,46 @@ def test_errors_that_come_in_runs_widen_a_time_ordered_interval():
     assert widths[1] > 5 * widths[0]
 
 
+def test_roc_area_and_its_derivative_are_scikit_learns():
+    truth, odds = ranked(1, 60)
+    weights = 1 + 2.0 * truth
+    value, influence = roc_auc_influence(truth, odds, weights)
+    nudged = [sk.roc_auc_score(truth, odds, sample_weight=weights + 1e-6 * e) for e in np.eye(60)]
+    assert value == pytest.approx(sk.roc_auc_score(truth, odds))
+    np.testing.assert_allclose(influence, (np.array(nudged) - value) / 1e-6, atol=1e-6)
+
+
+@pytest.mark.parametrize("wrong", [0, 3, 400])
+def test_a_models_own_interval_is_wilsons(wrong):
+    found = own_interval(mean_measure(1.0 * (np.arange(1000) < wrong), row_groups(1000)), 1000)
+    expected = stats.binomtest(wrong, 1000).proportion_ci(method="wilson")
+    np.testing.assert_allclose(found[1:], expected, atol=1e-4)
+
+
+def test_a_group_is_one_observation():
+    a, b = np.random.default_rng(0).normal(size=(2, 30))
+    groups = row_groups(1200, groups=np.repeat(np.arange(30), 40))
+    zeros = np.zeros(1200, int)
+    marker = Marker(zeros, zeros, groups, 2, 1, clustered=True)
+    both = (Predictions(zeros, zeros, np.repeat(each, 40), zeros) for each in (a, b))
+    gap = paired_interval(*(marker.measure("log_loss", each) for each in both))
+    np.testing.assert_allclose(gap[1:], stats.ttest_rel(a, b).confidence_interval(), atol=1e-3)
+
+
 @pytest.mark.parametrize(
-    ("rule", "raised", "caught"),
-    [
-        (AlertRule(0.5), 4, 2),
-        (AlertRule(budget=1), 1, 1),
-        (AlertRule(budget=3), 2, 1),
-        (AlertRule(budget=99), 5, 3),
-    ],
+    ("budget", "raised", "caught"), [(0, 0, 0), (1, 1, 1), (3, 2, 1), (99, 5, 3)]
 )
-def test_alerts_keep_within_their_budget(rule, raised, caught):
+def test_alerts_keep_within_their_budget(budget, raised, caught):
     odds, truth = np.array([900.0, 800, 1, 1, -2]), np.array([1, 0, 1, 0, 1], bool)
-    assert count_alerts(truth, odds, rule)[:3] == (raised, caught, 3 - caught)
+    alerts = count_alerts(truth, odds >= budget_cut(odds, budget), odds)
+    assert alerts[:3] == (raised, caught, 3 - caught)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_cut_is_cheaper_than_the_cheapest(seed):
+    truth, odds = ranked(seed)
+
+    def cost(cut):
+        return seed * (truth & (odds < cut)).sum() + 2 * (~truth & (odds >= cut)).sum()
+
+    assert cost(cheapest_cut(truth, odds, seed, 2)) == min(map(cost, [*odds, np.inf]))

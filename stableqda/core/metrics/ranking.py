@@ -47,6 +47,23 @@ def pr_auc_influence(
     return value, influence / ties.sum()
 
 
+def roc_auc_influence(
+    truth: Bools, odds: Floats, weights: Floats | None = None
+) -> tuple[float, Floats]:
+    """The area under the ROC curve, and its derivative by each row's weight (DeLong's terms)."""
+    if truth.all() or not truth.any():
+        return float("nan"), np.zeros(len(odds))
+    at = np.unique(odds, return_inverse=True)[1]
+    wanted, others = (
+        np.bincount(at, rows * (1 if weights is None else weights)) for rows in (truth, ~truth)
+    )
+    beats = (others.cumsum() - others / 2) / others.sum()
+    beaten_by = 1 - (wanted.cumsum() - wanted / 2) / wanted.sum()
+    area = float(wanted @ beats / wanted.sum())
+    as_wanted, as_other = (beats - area) / wanted.sum(), (beaten_by - area) / others.sum()
+    return area, np.where(truth, as_wanted[at], as_other[at])
+
+
 class Curve(NamedTuple):
     """Points of the PR and ROC curves, from the strictest threshold down."""
 
