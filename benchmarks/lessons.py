@@ -28,6 +28,15 @@ def wait_for_step(page: Page, key: str) -> None:
         page.wait_for_selector("[data-drawn]")
 
 
+def open_step(page: Page, url: str, key: str) -> None:
+    page.goto("{}/lessons?lesson={}&step={}".format(url, *key.split("/")))
+    wait_for_step(page, key)
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name, exact=True).last.click()
+
+
 def timings(page: Page, url: str) -> Iterator[tuple[str, float]]:
     """On a fresh server, so that every step is computed for the first time."""
     first, *others = STEPS

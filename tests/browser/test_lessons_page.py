@@ -1,15 +1,16 @@
 import json
-from pathlib import Path
+import re
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.lessons import STEPS, wait_for_step
-from stableqda.lessons.own import from_file
+from benchmarks.lessons import STEPS, open_step, press, wait_for_step
+from stableqda.lessons.course import COURSE
+from stableqda.lessons.texts import text_parts
 from stableqda.live import from_link
 
 expect.set_options(timeout=30_000)
-FROZEN = Path(__file__).parents[1] / "lessons" / "lesson_version_1.json"
 OVERFLOWING = """all => all.filter(
   e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1
 ).map(e => e.className)"""
@@ -23,23 +24,21 @@ UNDERLINED = """(word) => {
   const box = range.getBoundingClientRect();
   return [box.x + box.width / 2, box.y + box.height / 2];
 }"""
+MODELS_CUT_OFF = """all => all.filter(
+  e => e.getBoundingClientRect().bottom > e.closest(".panel").firstChild.getBoundingClientRect().top + 1
+).map(e => e.textContent)"""
+WORDS = (
+    "p => [...p.childNodes].filter(n => n.className !== 'maths').map(n => n.textContent).join('')"
+)
 
 
-def open_step(page, server, key):
-    lesson, step = key.split("/")
-    page.goto(f"{server}/lessons?lesson={lesson}&step={step}")
-    wait_for_step(page, key)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-@pytest.mark.parametrize("presenting", [False, True])
-def test_a_clicker_walks_the_course_and_every_step_fits(server, page, presenting):
+@pytest.mark.parametrize(("presenting", "symbols"), [(False, False), (True, False), (True, True)])
+def test_a_clicker_walks_the_course_and_every_step_fits(server, page, presenting, symbols):
     errors = []
     page.on("pageerror", errors.append)
-    open_step(page, server, "far-point/guess")
+    open_step(page, server, next(iter(STEPS)))
+    if symbols:
+        page.get_by_label("Symbols").check()
     if presenting:
         press(page, "Present")
         expect(page.get_by_test_id("stHeader")).to_be_hidden()
@@ -47,9 +46,15 @@ def test_a_clicker_walks_the_course_and_every_step_fits(server, page, presenting
     for key, step in STEPS.items():
         wait_for_step(page, key)
         assert page.url.endswith("lesson={}&step={}".format(*key.split("/")))
-        assert page.locator(".words p").text_content() == step.text
-        parts = page.locator('[data-testid="stMain"], .script, .toolbar, .controls')
+        words = "".join(part["text"] for part in text_parts(step.text) if "tex" not in part)
+        assert page.locator(".words p").evaluate(WORDS) == words
+        expect(page.locator(".maths:not(:has(math))")).to_have_count(0)
+        parts = page.locator('[data-testid="stMain"], .script, .toolbar, .controls, .detail')
         assert parts.evaluate_all(OVERFLOWING) == [], key
+        assert (
+            page.locator(".strips .card > :is(.detail, .gap):visible").evaluate_all(MODELS_CUT_OFF)
+            == []
+        ), key
         page.keyboard.press("PageDown")
     assert root.evaluate("root => root.isConnected") and not errors
 
@@ -58,13 +63,13 @@ def test_the_formula_and_the_chart_follow_a_drag_and_the_keys_still_step(server,
     open_step(page, server, "stable-laws/heavy-sums")
     press(page, "Present")
     wait_for_step(page, "stable-laws/heavy-sums")
-    rows, chart = page.locator(".rows").inner_text(), page.locator(".paper .barlayer").inner_html()
+    rows, chart = page.locator(".rows").inner_text(), page.locator(".paper").inner_html()
     box = page.get_by_role("slider", name="Tail index of the data").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"], box["y"], steps=3)
     expect(page.locator(".rows")).to_contain_text("index 0.6")
-    assert "index 1.3" in rows and page.locator(".paper .barlayer").inner_html() != chart
+    assert "index 1.3" in rows and page.locator(".paper").inner_html() != chart
     page.mouse.up()
     page.keyboard.press("ArrowRight")
     wait_for_step(page, "stable-laws/variance")
@@ -110,39 +115,6 @@ def test_real_data_opens_in_the_playground_too(server, page):
     assert page.locator(".accuracy").all_inner_texts() == numbers
 
 
-def test_a_scenario_becomes_a_step_and_a_file(server, page):
-    caption = "<img src=x> **QDA** $1$"
-    page.goto(server)
-    page.get_by_role("slider", name="Tail index of the data").fill("0.8")
-    page.wait_for_url("**a=0.8**")
-    page.get_by_role("button", name="Add to my lesson").click()
-    page.get_by_role("textbox", name="Caption").fill(caption)
-    press(page, "Add this scenario")
-    with page.expect_download() as download:
-        press(page, "Save as a file")
-    (step,) = from_file(download.value.path().read_bytes()).steps
-    assert (step.caption, step.settings.tail) == (caption, 0.8)
-    page.get_by_role("link", name="See step 1").click()
-    wait_for_step(page, "own/step-1")
-    assert page.locator(".words p").text_content() == caption
-
-
-def test_a_file_loads_as_a_lesson_and_a_bad_one_loses_nothing(server, page):
-    open_step(page, server, "lda/prior")
-    page.get_by_role("button", name="My lesson").click()
-    page.locator("input[type=file]").set_input_files(FROZEN)
-    wait_for_step(page, "own/step-1")
-    expect(page.get_by_role("textbox", name="title")).to_have_value("Week 6: naïve tails")
-    newer = json.dumps(json.loads(FROZEN.read_bytes()) | {"version": 2}).encode()
-    file = {"name": "newer.json", "mimeType": "application/json", "buffer": newer}
-    page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_role("alert")).to_contain_text("not of version 1")
-    press(page, "Move up")
-    expect(page.locator(".words p")).to_have_text("<b>Bold?</b> **No.**")
-    press(page, "Undo the last change")
-    expect(page.locator(".words h2")).to_have_text("Cauchy classes")
-
-
 def test_a_term_on_another_page_opens_the_glossary(server, page):
     page.goto(server)
     page.mouse.click(*page.wait_for_function(UNDERLINED, arg="Pooling").json_value())
@@ -155,3 +127,70 @@ def test_a_phone_needs_no_sideways_scrolling(server, page):
     for part in page.locator("canvas, .paper, .field, .toolbar button:visible, .next").all():
         box = part.bounding_box()
         assert box["x"] >= 0 and box["x"] + box["width"] <= 390 and box["height"] > 20
+
+
+def test_new_sample_redraws_every_step_and_keeps_all_else(server, page):
+    open_step(page, server, next(iter(STEPS)))
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
+    page.reload()
+    for key, step in STEPS.items():
+        wait_for_step(page, key)
+        button = page.get_by_role("button", name="New sample")
+        assert button.is_visible() == (step.plane is None), key
+        if step.plane is None:
+            count = page.locator("[data-step]").get_attribute("data-frame")
+            button.click()
+            expect(page.locator("[data-step]")).not_to_have_attribute("data-frame", count)
+            wait_for_step(page, key)
+            frame = next(json.loads(each) for each in reversed(frames) if '"answer"' in str(each))
+            assert from_link(frame["answer"]["link"]) == step.look(step.settings.seed + 1).settings
+            assert page.locator(".rows b").count() and not page.locator(".problem").count(), key
+        page.keyboard.press("PageDown")
+
+
+def test_the_symbols_have_the_same_numbers_and_come_from_no_other_host(server, page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    open_step(page, server, "far-point/gaussian")
+    results, working = page.locator(".rows b").all_inner_texts(), page.locator(".rows span").first
+    numbers = re.findall(r"\d+\.\d+", working.inner_text())
+    page.get_by_label("Symbols").check()
+    expect(page.locator(".rule math").first).to_contain_text("π")
+    assert working.locator("mn").all_text_contents() == numbers
+    assert page.locator(".rows b").all_inner_texts() == results
+    page.reload()
+    expect(page.locator(".rule math").first).to_contain_text("Σ")
+    assert all(url.startswith((server, "data:", "blob:")) for url in asked)
+
+
+def test_the_picture_and_the_chart_download_as_they_stand(server, page):
+    open_step(page, server, "few-rows/map")
+    page.get_by_role("slider", name="Pooling").fill("0.75")
+
+    def saved(part, kind):
+        with page.expect_download() as download:
+            page.get_by_role("group", name=part).get_by_role("button", name=kind).click()
+        return download.value.path().read_bytes()
+
+    for part, words in {"Picture": "Pooling 0.75", "Chart": "Spherical"}.items():
+        assert words in "".join(ElementTree.fromstring(saved(part, "SVG")).itertext())
+        png = saved(part, "PNG")
+        assert png[1:4] == b"PNG" and int.from_bytes(png[16:20]) >= 2400
+
+
+def test_a_lesson_prints_as_a_handout_and_nothing_else_does(server, page):
+    (lesson,) = (each for each in COURSE if each.name == "few-rows")
+    open_step(page, server, "few-rows/pooling")
+    press(page, "Handout")
+    expect(page.get_by_role("button", name="Print")).to_be_enabled()
+    handout = page.get_by_role("dialog", name="Handout")
+    expect(handout.locator("h2")).to_contain_text([step.title for step in lesson.steps])
+    assert handout.locator("img").count() == sum(1 + bool(step.chart) for step in lesson.steps)
+    page.emulate_media(media="print")
+    expect(page.locator("canvas").first).to_be_hidden()
+    expect(page.get_by_role("button", name="Print")).to_be_hidden()
+    assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf())) <= len(lesson.steps)
+    page.emulate_media(media="screen")
+    press(page, "Close")
+    expect(page.locator("canvas").first).to_be_visible()

@@ -18,7 +18,7 @@ SOLUTIONS = {
     "Mend the fit": [
         {"likelihood": "exact", "estimator": estimator} for estimator in ("robust-scaled", "mle")
     ],
-    "Let QDA win": [{"tail": 2, "scale_B": scale, "x_B": -0.3} for scale in (1.4, 2.5, 1.1)],
+    "A class in two places": [{"components": count} for count in ("2", "3")],
 }
 
 
