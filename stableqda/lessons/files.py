@@ -79,9 +79,9 @@ def read_step(entry: Any, with_key: bool) -> OwnStep:
         question = read_question(entry["question"], settings, with_key)
     if isinstance(question, GoalQuestion) and not controls:
         raise InputError("A goal needs a control with which to reach it. Choose at least one.")
-    # The panels do not show a class's recall, so the step must.
+    # The step must show what it asks for, where the panels do not.
     if isinstance(question, NumberQuestion) and question.quantity:
-        numbers = "recall" if question.quantity.measure == "recall" else numbers
+        numbers = question.quantity.measure if question.quantity.measure in NUMBERS else numbers
     return OwnStep(
         checked_text("The title", entry.get("title", ""), LONGEST_TITLE),
         checked_text("The caption", entry.get("caption", ""), LONGEST_CAPTION),

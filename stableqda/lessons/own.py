@@ -8,11 +8,12 @@ from functools import cached_property
 
 from stableqda.lessons.formulas import ACCURACY, RECALL
 from stableqda.lessons.homework.questions import GoalQuestion, Question, folded
-from stableqda.lessons.step import Formula, Lesson, Step
+from stableqda.lessons.step import Formula, Lesson, Row, Step
 from stableqda.live import Scene, Settings, from_link
 from stableqda.live.charts import Chart
 from stableqda.live.controls import SLIDERS
 from stableqda.live.line import line_chart
+from stableqda.live.palette import MODEL_NAMES
 
 NAME = "own"
 USUAL_CONTROLS = ("tail", "likelihood", "estimator")
@@ -21,7 +22,18 @@ CONTROL_CHOICES = (
     "priors", "prior:0", "prior:1", "size:all", "x:1", "y:1", "scale:1", "stretch:1", "angle:1",
     "components", "model_skew", "mass", "fill", "points", "errors", "tails", "compressed",
 )  # fmt: skip
-NUMBERS = {"accuracy": ACCURACY, "recall": RECALL}
+
+
+def _tail_rows(scene: Scene) -> list[Row]:
+    return [
+        (MODEL_NAMES[key], f"{each.score.tail_recall:.1%}") for key, each in scene.shown.items()
+    ]
+
+
+_TAIL_RECALL = Formula(
+    "tail recall = mean over the classes of tail rows right ÷ tail rows", _tail_rows
+)
+NUMBERS = {"accuracy": ACCURACY, "recall": RECALL, "tail-recall": _TAIL_RECALL}
 
 
 @dataclass(frozen=True)
@@ -58,7 +70,7 @@ class OwnStep:
             _goal_formula(goal) if goal else NUMBERS[self.numbers],
             reach=None,
             editable=self.question is None,
-            tails=True,
+            tails=self.question is None,
             terms=True,
             chart=_along_the_line if self.settings.line else None,
             goal=goal.met if goal else None,

@@ -68,6 +68,7 @@ def test_answers_survive_a_reload_and_earn_their_marks(server, page, tmp_path):
 
     page.get_by_label("Your name or number").fill("s3003")
     expect(page.locator(".student")).to_contain_text("0 of 5 answered")
+    expect(page.locator(".student")).to_contain_text("The answers of “s2002” come back")
     expect(page.locator(".finding")).to_have_text("Not solved yet")
 
 

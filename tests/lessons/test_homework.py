@@ -293,7 +293,7 @@ def test_what_the_screen_shows_is_within_the_usual_tolerance(measure):
             "error": f"{100 - qda:.1f}",
             "lead": f"{qda - lda:.1f}",
             "recall": frame["rows"][-1]["result"],
-            "tail-recall": frame["cards"][1]["tailRecall"],
+            "tail-recall": frame["rows"][-1]["result"],
             "posterior": frame["cards"][1]["terms"][1]["cells"][-1],
         }
         answers = dict.fromkeys(lesson.questions(), str(shown[measure]))

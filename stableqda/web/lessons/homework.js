@@ -12,6 +12,7 @@ export const questionHead = ({ number, points }) => `Question ${number} · ${poi
 export class Homework {
   question = el("fieldset", { class: "question" });
   progress = el("span", { role: "status" });
+  news = el("small", { role: "status" });
   advice = el("small", { role: "status" });
 
   constructor(view) {
@@ -23,7 +24,7 @@ export class Homework {
     };
     this.nameInput = el("input", { type: "text", value: this.name, autocomplete: "off", oninput, onchange: () => this.rename() });
     this.handInButton = button("Hand in", ({ detail: clicks }) => clicks > 1 || this.handIn());
-    this.node = el("div", { class: "student" }, el("label", {}, "Your name or number", this.nameInput), this.progress, this.handInButton);
+    this.node = el("div", { class: "student" }, el("label", {}, "Your name or number", this.nameInput), this.progress, this.handInButton, this.news);
   }
 
   rename() {
@@ -44,6 +45,7 @@ export class Homework {
 
   record(answers) {
     keep(this.view.host, `answers:${this.view.outline.student}`, JSON.stringify({ ...this.answers, ...answers }));
+    keep(this.view.host, "answered-as", this.view.outline.name);
     this.showProgress();
     this.view.toolbar.showSteps();
   }
@@ -107,9 +109,16 @@ export class Homework {
     return this.mistake;
   }
 
+  get tally() {
+    const asked = this.step.lesson.steps.filter(({ question }) => question);
+    return `${asked.filter((step) => this.answerTo(step).trim()).length} of ${asked.length} answered`;
+  }
+
   showProgress() {
-    const asked = this.step.lesson.steps.filter(({ question }) => question), named = !!this.view.outline.student;
-    setText(this.progress, `${asked.filter((step) => this.answerTo(step).trim()).length} of ${asked.length} answered`);
+    const { host, outline } = this.view, named = !!outline.student, before = kept(host, "answered-as");
+    const renamed = before && !Object.keys(this.answers).length;
+    setText(this.progress, this.tally);
+    setText(this.news, renamed ? `Another name is another sample. The answers of “${before}” come back with that name.` : "");
     this.handInButton.disabled = !named;
     this.handInButton.title = named ? "Save your answers as one file, to send to your lecturer" : "Type your name or number first";
   }
@@ -117,12 +126,13 @@ export class Homework {
   async handIn() {
     const { view } = this, file = view.files[this.step.lesson.name];
     try {
+      await view.loading;
       await view.channel.caughtUp();
-      const { name, text } = await ask(view.host, { call: "hand-in", file, student: this.name, answers: this.answers });
+      const { name, text } = await ask(view.host, { call: "hand-in", file, student: view.outline.name, answers: this.answers });
       save(text, name);
-      view.footer.showNotes([], `Saved as ${name}. Send that file to your lecturer.`, []);
+      setText(this.news, `Saved as ${name}, with ${this.tally}. Send that file to your lecturer.`);
     } catch (error) {
-      view.showNotes([error.message]);
+      setText(this.news, `Nothing was saved. ${error.message}`);
     }
   }
 }

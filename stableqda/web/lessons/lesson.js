@@ -21,7 +21,6 @@ let lastSeen = ""; // a step's key, for a return from another page
 export class LessonView extends View {
   steps = [];
   knobs = {};
-  outlines = 0;
 
   constructor(parent, host) {
     super(parent, host);
@@ -65,11 +64,20 @@ export class LessonView extends View {
   }
 
   // Read the lessons afresh. Go to the step that `address` names, or else stay.
-  async load(address = "") {
-    const turn = ++this.outlines, { target } = this;
-    const request = { call: "outline", files: this.files, student: this.homework.name, address, last: target?.key ?? lastSeen };
-    const outline = await ask(this.host, request).catch((error) => this.trouble(error.message));
-    if (!outline || turn !== this.outlines || this.channel.closed) return;
+  load(address = "") {
+    const request = { call: "outline", files: this.files, student: this.homework.name, address, last: this.target?.key ?? lastSeen };
+    const isLatest = () => this.loading === loading && !this.channel.closed;
+    const loading = ask(this.host, request).then(
+      (outline) => isLatest() && this.useOutline({ ...outline, name: request.student }, address),
+      (error) => {
+        this.trouble(error.message);
+        if (error.lost && isLatest()) this.load(address);
+      },
+    );
+    this.loading = loading;
+  }
+
+  useOutline(outline, address) {
     this.outline = outline;
     this.steps = outline.groups.flatMap(({ lessons }) => lessons.flatMap((lesson) => lesson.steps.map((step) => ({ ...step, lesson }))));
     const step = (!address && this.find(this.target?.key)) || this.find(outline.start);
@@ -112,7 +120,7 @@ export class LessonView extends View {
 
   // What tells Python which step is meant.
   naming({ key, entry, lesson }) {
-    return { step: key, entry, student: lesson.homework ? this.homework.name : "" };
+    return { step: key, entry, student: lesson.homework ? this.outline.name : "" };
   }
 
   context() {

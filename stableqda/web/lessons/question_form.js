@@ -12,12 +12,17 @@ const numberIn = (box) => (box.value === "" ? null : +box.value);
 const PARTS = {
   choice({ options = [], key }) {
     const area = el("textarea", { rows: 4, oninput: () => offer(right.value) }, options.join("\n")), right = el("select");
-    const offer = (chosen) => right.replaceChildren(...menu([["", "Choose…"], ...lines(area).map((line) => [line, line])], chosen).children);
+    const offer = (chosen) => {
+      right.replaceChildren(el("option", { value: "" }, "Choose…"), ...lines(area).map((value) => el("option", { value }, value)));
+      right.value = lines(area).includes(chosen) ? chosen : "";
+    };
     offer(key?.trim());
     return [[labelled("Options, one a line", area), labelled("The right option", right)], () => ({ options: lines(area), key: right.value })];
   },
   number({ key = {} }, options) {
-    const tolerance = numberBox(key.tolerance, { min: 0, placeholder: "the rounding on screen" }), [fields, read] = quantity(key, options);
+    // Left blank, it follows the measure.
+    const usual = key.tolerance === options.measures[key.measure]?.tolerance;
+    const tolerance = numberBox(usual ? null : key.tolerance, { min: 0, placeholder: "the rounding on screen" }), [fields, read] = quantity(key, options);
     const hint = "In percentage points. The answer is worked out for each student’s own sample, as the step opens.";
     return [[el("div", { class: "in-a-row" }, fields), labelled("Tolerance", tolerance, hint)], () => ({ key: { ...read(), tolerance: numberIn(tolerance) ?? undefined } })];
   },
@@ -29,7 +34,7 @@ const PARTS = {
     const list = el("div"), readers = new Map();
     const add = (given) => {
       const [fields, read] = condition(given, options);
-      const row = el("div", { class: "in-a-row" }, fields, readers.size > 0 && button("Drop", () => { row.remove(); readers.delete(row); more.hidden = false; }));
+      const row = el("div", { class: "in-a-row" }, fields, readers.size > 0 && button("×", () => { row.remove(); readers.delete(row); more.hidden = false; }, { "aria-label": "Drop this condition" }));
       readers.set(row, read);
       list.append(row);
       more.hidden = readers.size >= options.mostConditions;

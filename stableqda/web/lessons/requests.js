@@ -15,7 +15,7 @@ export async function ask(host, request) {
       return answer;
     } catch (error) {
       if (!error.lost) throw error;
-      if (tries === MOST_TRIES) throw new Error("The server cannot be reached. Your work is kept: try again in a while.");
+      if (tries === MOST_TRIES) throw Object.assign(new Error("The server cannot be reached. Your work is kept."), { lost: true });
       await pause(RETRY_AFTER);
     }
   }

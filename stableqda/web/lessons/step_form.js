@@ -1,7 +1,7 @@
 // The form for one step of one's own lesson. It gives the step as a lesson file has it.
 
 import { el } from "../live/dom.js";
-import { labelled } from "./dialog.js";
+import { labelled, menu } from "./dialog.js";
 import { QuestionForm } from "./question_form.js";
 import { ask } from "./requests.js";
 
@@ -16,6 +16,7 @@ export class StepForm {
     Object.assign(this, { before: entry, chosen: [...chosen], altered });
     this.title = el("input", { type: "text", value: entry.title, maxlength: longest.title, autofocus: "" });
     this.caption = el("textarea", { rows: 3, maxlength: longest.caption }, entry.caption);
+    this.numbers = menu(Object.entries(options.numbers), entry.numbers);
     this.retake = el("input", { type: "checkbox" });
     this.question = new QuestionForm(entry.question, options);
     this.node = el(
@@ -42,12 +43,11 @@ export class StepForm {
     const boxes = controls.map(([value]) => el("input", { type: "checkbox", value, checked: this.chosen.includes(value) && "", onchange }));
     update();
     const list = el("div", { class: "control-choice" }, boxes.map((box) => el("label", {}, box, ` ${labels[box.value]}`)));
-    return el("details", {}, summary, el("small", {}, `At most ${most}. Untick one to choose another.`), list);
+    return el("details", {}, summary, el("small", {}, `At most ${most}. Untick one to choose another.`), list, labelled("Numbers under the caption", this.numbers));
   }
 
   get entry() {
     const scenario = this.retake.checked ? this.altered : this.before.scenario;
-    const numbers = this.before.question ? undefined : this.before.numbers;
-    return { title: this.title.value, caption: this.caption.value, controls: this.chosen, scenario, numbers, question: this.question.entry };
+    return { title: this.title.value, caption: this.caption.value, controls: this.chosen, scenario, numbers: this.numbers.value, question: this.question.entry };
   }
 }
