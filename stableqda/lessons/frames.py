@@ -13,6 +13,7 @@ from stableqda.live.figure import figure_svg
 from stableqda.live.wire import frame_payload
 
 _USUAL_SIZE = Size()
+_OF_THE_PANELS = ("points", "codes", "outside", "lines", "panels", "notes", "legend")
 
 
 def step_frame(
@@ -28,7 +29,7 @@ def step_frame(
         frame["panels"] = [panel | {"regions": None, "lines": []} for panel in frame["panels"]]
         frame |= {"notes": [], "legend": frame["legend"][1:]}
     if not step.panels:
-        frame |= {"notes": [], "legend": []}
+        frame |= dict.fromkeys(_OF_THE_PANELS, ())
     if not (step.editable and step.reshapes):
         frame["handles"] = [
             each | {"spots": each["spots"][:1], "ring": ""} for each in frame["handles"]

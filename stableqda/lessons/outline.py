@@ -98,6 +98,7 @@ def _described_step(step: Step) -> dict[str, Any]:
         "symbols": text_parts(step.formula.symbols),
         "guesses": step.guess.answers if step.guess else (),
         "tails": step.tails,
+        "sampled": step.sampled,
         "panels": step.panels,
         "charted": step.chart is not None,
         "knobs": [knob.control.name for knob in step.knobs],

@@ -96,6 +96,11 @@ class Step:
         return self.plane.trial() if self.plane else None
 
     @property
+    def sampled(self) -> bool:
+        """Whether a new sample would show. A table has none, nor have the true curves alone."""
+        return self.plane is None and (self.panels or self.settings.gaussian_estimator != "true")
+
+    @property
     def reshapes(self) -> bool:
         """Whether a class's ellipse has handles. Elsewhere they would only be in the way."""
         return any(control.startswith("stretch") for control in self.controls)

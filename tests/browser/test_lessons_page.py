@@ -137,8 +137,8 @@ def test_new_sample_redraws_every_step_and_keeps_all_else(server, page):
     for key, step in STEPS.items():
         wait_for_step(page, key)
         button = page.get_by_role("button", name="New sample")
-        assert button.is_visible() == (step.plane is None), key
-        if step.plane is None:
+        assert button.is_visible() == step.sampled, key
+        if step.sampled:
             count = page.locator("[data-step]").get_attribute("data-frame")
             button.click()
             expect(page.locator("[data-step]")).not_to_have_attribute("data-frame", count)

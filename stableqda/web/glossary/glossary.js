@@ -29,10 +29,11 @@ export function withTerms(text, seen) {
   let from = 0;
   const parts = mentions(text, seen).flatMap(({ entry, start, end }) => {
     // A button is a box of its own, so a line could break between it and its punctuation.
-    const before = text.slice(from, start), [after] = text.slice(end).match(/^(’s)?[.,:;”)²]*/);
+    const [opening] = text.slice(from, start).match(/[“(]*$/), before = text.slice(from, start - opening.length);
+    const [after] = text.slice(end).match(/^(’s)?[.,:;”)²]*/);
     const button = el("button", { class: "term", "aria-haspopup": "dialog", onclick: () => explain(entry) }, text.slice(start, end));
     from = end + after.length;
-    return [before, el("span", { class: "unbroken" }, button, after)];
+    return [before, el("span", { class: "unbroken" }, opening, button, after)];
   });
   return [...parts, text.slice(from)];
 }

@@ -8,10 +8,12 @@ const LIBRARY = new URL("./vendor/temml.min.js", import.meta.url);
 const LIMITS = { throwOnError: true, trust: false, maxSize: [10, 100], maxExpand: 200 };
 
 let loading;
-export const loadMaths = () => (loading ??= new Promise((resolve) => {
-  const onerror = () => resolve((loading = null));
-  document.head.append(el("script", { src: LIBRARY, onload: resolve, onerror }));
-}));
+export function loadMaths() {
+  loading ??= new Promise((resolve, reject) => {
+    document.head.append(el("script", { src: LIBRARY, onload: resolve, onerror: reject }));
+  }).catch(() => { loading = null; });
+  return loading;
+}
 
 // `parts` are as Python's `text_parts` cuts them. `plain` turns the words between into nodes.
 export const rich = (parts, plain = (text) => text) => parts.flatMap((part) => (part.tex ? formula(part) : plain(part.text)));

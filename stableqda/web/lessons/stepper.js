@@ -42,7 +42,7 @@ export class Stepper {
     this.showSteps();
     this.showTurns();
     // A question is about the student's own sample, and is marked on it.
-    this.resample.hidden = !shown.layout.generated || !!shown.question;
+    this.resample.hidden = !shown.sampled || !!shown.question;
     this.playground.hidden = !host.openPlayground || !shown.panels || (!!shown.table && host.opensTables === false);
     setText(this.present, view.presenting ? "Stop presenting" : "Present");
   }

@@ -34,7 +34,8 @@ export class ChartView {
     if (chart?.svg === this.chart?.svg) return;
     this.chart = chart;
     this.handles = chart?.handles ?? [];
-    setText(this.title, (this.paper.ariaLabel = chart?.title ?? ""));
+    this.paper.ariaLabel = chart?.title ?? "";
+    setText(this.title, this.paper.ariaLabel);
     // Python has escaped every word in it.
     this.paper.innerHTML = chart?.svg ?? "";
     this.paper.firstChild?.setAttribute("style", "display: block; width: 100%; height: auto; pointer-events: none");
