@@ -83,3 +83,20 @@ def test_a_legacy_encoding_is_chosen_with_a_click(page, server, tmp_path):
     opened_with(page, server, tmp_path / "old.csv")
     page.get_by_role("button", name="długość").first.click()
     expect(page.get_by_role("combobox", name="Label")).to_have_value("łów")
+
+
+def test_a_download_works_after_the_session_has_expired(page, fish):
+    with streamlit_server(APP, "--server.disconnectedSessionTTL=0") as server:
+        sockets = []
+        page.route_web_socket(
+            "**/_stcore/stream", lambda route: sockets.append(route.connect_to_server())
+        )
+        opened_with(page, server.url, fish)
+        page.get_by_role("tab", name="What do I take away?").click()
+        button = page.get_by_role("button", name="Held-out scores")
+        expect(button).to_be_visible()
+        with page.expect_request("**/_stcore/health"):
+            sockets[-1].close()
+        with page.expect_download() as download:
+            button.click()
+        assert len(download.value.path().read_text().splitlines()) == 61

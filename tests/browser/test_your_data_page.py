@@ -1,5 +1,6 @@
 """The Your data page, used as an analyst would."""
 
+import json
 import re
 
 import numpy as np
@@ -7,7 +8,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-PATIENT = {"timeout": 120_000}
+from stableqda import load_model
+
+expect.set_options(timeout=120_000)
 RARE = "<i>rare</i> **x**"
 
 
@@ -17,6 +20,7 @@ def sales(tmp_path):
     rare = rng.random(160) < 0.3
     X = rng.standard_t(3, (160, 3)) * (1 + rare[:, None]) + 1.5 * rare[:, None]
     frame = pd.DataFrame(X, columns=["amount", "<b>age</b>", "speed"])
+    frame.insert(0, "order_id", [f"A{number:03}x" for number in rng.permutation(160)])
     frame.loc[[5, 9], "speed"] = np.nan
     frame["refund"] = rare * 10 + rng.random(160)
     frame["label"] = np.where(rare, RARE, ">50K")
@@ -26,18 +30,22 @@ def sales(tmp_path):
 
 def upload(page, server, path):
     page.goto(f"{server}/your_data")
-    page.locator(".st-key-choices input[type=file]").set_input_files(path)
+    page.get_by_label("Upload a table").set_input_files(path)
     answer = page.locator(".st-key-answer")
-    expect(answer).to_contain_text("158 rows, 3 features", **PATIENT)
-    expect(page.locator('[data-standing="to come"]')).to_have_count(0, **PATIENT)
-    expect(page.locator(".ranking tbody")).to_have_count(21, **PATIENT)
-    expect(answer.get_by_role("progressbar")).to_have_count(0, **PATIENT)
+    expect(answer).to_contain_text("160 rows, 3 features")
+    expect(chart(page, "scores")).to_contain_text("Ignoring the features")
+    expect(chart(page, "scores")).not_to_contain_text("to come")
+    expect(answer.get_by_role("progressbar")).to_have_count(0)
     return answer
 
 
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    return page.get_by_role("tabpanel", name=name)
+def chart(page, name):
+    return page.locator(f".st-key-chart-{name} .chart")
+
+
+def ask(page, question):
+    page.get_by_role("tab", name=question).click()
+    return page.get_by_role("tabpanel", name=question)
 
 
 def downloaded(page, name):
@@ -46,60 +54,130 @@ def downloaded(page, name):
     return download.value.path()
 
 
-def test_an_upload_gets_an_answer_that_no_other_visitor_sees(browser, page, server, sales):
-    answer = upload(page, server, sales)
-    expect(answer).to_contain_text(f'The class of interest, "{RARE}"')
-    expect(answer).to_contain_text("Dropped 2 rows")
-    expect(page.get_by_text('"refund" gives away the label')).to_be_visible()
+def counts(page):
+    """The cut's table: Alerts, Caught, Missed and False alarms."""
+    cells = chart(page, "cut").locator("text").all_text_contents()
+    return [int(cell) for cell in cells[-7:-3]]
 
-    page.get_by_text("Features and missing values").click()
-    page.get_by_text("Impute", exact=True).click()
-    expect(answer).to_contain_text("160 rows, 3 features", **PATIENT)
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_the_first_screen_has_the_answer_and_no_other_visitor_sees_it(browser, page, server, sales):
+    answer = upload(page, server, sales)
+    for part in (answer.locator("h3").first, chart(page, "picture"), chart(page, "scores")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(chart(page, "picture")).to_contain_text(RARE)
+    for name in ("LDA", "QDA", "Recommended", "Gradient boosting"):
+        expect(chart(page, "scores")).to_contain_text(name)
+    expect(answer).to_contain_text('"refund" is left out, since it gives away the label')
+
+    page.get_by_role("button", name="More options").click()
+    page.get_by_text("Drop the row").click()
+    expect(answer).to_contain_text("158 rows, 3 features")
+    page.keyboard.press("Escape")
+    expect(ask(page, "The poster's diagnostic")).to_contain_text("Tail index by feature")
     page.get_by_role("link", name="Lessons").click()
-    expect(answer).to_have_count(0, **PATIENT)
+    expect(answer).to_have_count(0)
     page.get_by_role("link", name="Your data").click()
-    expect(answer).to_contain_text("160 rows, 3 features", **PATIENT)
+    expect(answer).to_contain_text("Tail index by feature")
+    page.reload()
+    expect(answer).to_contain_text("Tail index by feature")
+    expect(ask(page, "Which model?")).to_contain_text("158 rows, 3 features")
 
     with browser.new_context() as other:
         stranger = other.new_page()
         stranger.goto(page.url)
-        expect(stranger.locator(".st-key-answer")).to_contain_text("How sure", **PATIENT)
-        assert "sales" not in stranger.content() and "hadron" in stranger.content()
+        expect(stranger.locator(".st-key-answer")).to_contain_text("hadron")
+        assert "sales" not in stranger.content()
 
 
-def test_each_tab_works_on_awkward_names(page, server, sales, tmp_path):
+def test_a_row_is_chosen_by_its_identifier_or_from_the_plot(page, server, sales):
     upload(page, server, sales)
-    error = page.locator(".ranking tbody").first.locator("td").nth(1).inner_text()
-    expect(open_tab(page, "Diagnosis").locator(".legendtext").nth(0)).to_have_text(RARE, **PATIENT)
-    expect(open_tab(page, "Curves")).to_contain_text("Base rate", **PATIENT)
-    expect(open_tab(page, "Errors")).to_contain_text("Recall by distance band", **PATIENT)
+    expect(ask(page, "Which columns matter?")).to_contain_text("When a column is shuffled")
+    expect(chart(page, "importance")).to_contain_text("<b>age</b>")
+    why = ask(page, "Why this row?")
+    why.get_by_label("Or find").fill("A007x")
+    page.keyboard.press("Enter")
+    sentence = why.locator(".st-key-headline")
+    expect(sentence).to_contain_text("A007x")
+    expect(chart(page, "rows")).to_contain_text("A007x")
+    x, y = middle(chart(page, "rows"))
+    page.mouse.click(x + 150, y - 120)
+    expect(sentence).not_to_contain_text("A007x")
+    expect(chart(page, "rows")).to_contain_text(re.search(r"A\d+x", sentence.inner_text())[0])
 
-    what_if = open_tab(page, "What if")
-    expect(what_if).to_contain_text("unchanged", **PATIENT)
-    what_if.get_by_text("Equal", exact=True).click()
-    expect(what_if).to_contain_text(re.compile(r"disagree on \d+ held-out rows"), **PATIENT)
-    what_if.get_by_role("button", name="Pin as the baseline").click()
-    expect(what_if).to_contain_text("every held-out row the same class", **PATIENT)
-    what_if.get_by_text("Budget", exact=True).click()
-    expect(what_if).to_contain_text(re.compile(r"top \d+"), **PATIENT)
+    before = sentence.inner_text()
+    why.get_by_label("To", exact=True).fill("4000")
+    page.keyboard.press("Enter")
+    expect(why).to_contain_text("Changed here only")
+    expect(chart(page, "contributions")).to_contain_text("= 4,000")
+    why.get_by_role("button", name="Back to its own values").click()
+    expect(sentence).to_have_text(before)
 
-    plane = open_tab(page, "2-D view")
-    expect(plane).to_contain_text("A 2-D refit", **PATIENT)
-    expect(plane.locator("[data-frame]")).to_have_attribute(
-        "data-frame", re.compile("[1-9]"), **PATIENT
+
+def test_a_dragged_cut_reaches_every_download(page, server, sales, tmp_path):
+    upload(page, server, sales)
+    cut = ask(page, "Where do I cut?")
+    expect(chart(page, "cut")).to_contain_text("Drag the dot")
+    before = counts(page)
+    x, y = middle(chart(page, "cut").locator("[data-grip]").nth(1))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 90, y - 60)
+    expect(chart(page, "cut")).to_contain_text("From a probability of")
+    expect(chart(page, "cut").locator("text").nth(-7)).not_to_have_text(str(before[0]))
+    page.mouse.up()
+    expect(cut).to_contain_text("A row is called")
+    expect(chart(page, "cut")).to_contain_text("Drag the dot")
+    alerts, caught, *_ = counts(page)
+    assert alerts > before[0]
+    expect(cut).to_contain_text(f"{alerts} alerts, which catch {caught} ")
+    expect(cut.locator(".confusion")).to_contain_text(str(caught))
+    expect(ask(page, "What if?").get_by_role("row", name="Alerts").first).to_contain_text(
+        str(alerts)
     )
 
-    take_away = open_tab(page, "Take away")
+    take_away = ask(page, "What do I take away?")
     scores = pd.read_csv(downloaded(page, "Held-out scores"))
-    assert f"{(scores['true class'] != scores['predicted class']).mean():.2%}" == error
+    assert (scores["predicted class"] == RARE).sum() == alerts
     second = pd.read_csv(sales).drop(columns="label").iloc[:30, ::-1]
     second.to_csv(tmp_path / "new.csv", index=False)
-    take_away.locator("input[type=file]").set_input_files(tmp_path / "new.csv")
-    assert len(pd.read_csv(downloaded(page, "Predictions"))) == 30
+    take_away.get_by_label("Upload rows to predict").set_input_files(tmp_path / "new.csv")
+    predicted = pd.read_csv(downloaded(page, "Predictions for 30 rows"))["predicted class"]
+    (model := tmp_path / "model.json").write_bytes(downloaded(page, "Model file").read_bytes())
+    assert load_model(model).predict(second).tolist() == predicted.tolist()
+
+    expect(ask(page, "Which model?")).to_contain_text("160 rows")
+    ask(page, "What do I take away?").get_by_label("Use a model file").set_input_files(model)
+    expect(take_away).to_contain_text("Predicting with model.json")
+    assert pd.read_csv(downloaded(page, "Predictions"))["predicted class"].equals(predicted)
+    model.write_text(json.dumps({"format": "something else"}))
+    take_away.get_by_label("Use a model file").set_input_files(model)
+    expect(take_away).to_contain_text("model.json cannot be used")
+
     (tmp_path / "report.html").write_bytes(downloaded(page, "Report").read_bytes())
     expect(page.get_by_test_id("stException")).to_have_count(0)
-
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator(".legendtext", has_text=RARE).first).to_be_visible(**PATIENT)
-    expect(page.locator(".ranking")).to_contain_text(error)
+    expect(page.locator("svg text", has_text=RARE).first).to_be_visible()
+    expect(page.locator("body")).to_contain_text(f"{alerts} alerts, which catch {caught} ")
+
+
+def test_forgetting_takes_the_second_file_and_its_predictions_too(page, server, sales):
+    upload(page, server, sales)
+    take_away = ask(page, "What do I take away?")
+    take_away.get_by_label("Upload rows to predict").set_input_files(sales)
+    with page.expect_request("**/uploads/download*") as asking:
+        downloaded(page, "Predictions")
+    url, secret = asking.value.url, {"x-tab": asking.value.headers["x-tab"]}
+    assert page.request.post(url, headers=secret).ok and not page.request.post(url).ok
+
+    page.get_by_role("button", name="Forget my file").click()
+    expect(page.locator(".st-key-answer")).to_contain_text("hadron")
+    assert page.request.post(url, headers=secret).status == 410
+    expect(ask(page, "What do I take away?")).to_contain_text("Predict new rows")
+    expect(page.get_by_text("sales.csv")).to_have_count(0)
+    expect(page.get_by_role("button", name="Forget my file")).to_have_count(0)

@@ -1,11 +1,10 @@
 // The boxes through which files come and go.
 
 import { el } from "../live/dom.js";
-import { address, GONE, greet, headers, keep, refresh } from "./tab.js";
+import { address, GONE, greet, headers, insist, keep, post, refresh } from "./tab.js";
 
 const STYLE = new URL("uploads.css", import.meta.url);
 const AWAY = "The server cannot be reached. Try again when it is back.";
-const PATIENCE = 1500;
 
 function send(file, slot, onProgress) {
   return new Promise((resolve) => {
@@ -16,17 +15,6 @@ function send(file, slot, onProgress) {
     request.onloadend = () => resolve({ status: request.status, text: request.responseText });
     request.send(file);
   });
-}
-
-// After a long gap the server may need a run of the page before it can answer.
-async function insist(ask) {
-  let answer = await ask();
-  for (let tries = 0; answer.status === GONE && tries < 3; tries++) {
-    refresh();
-    await new Promise((resolve) => setTimeout(resolve, PATIENCE));
-    answer = await ask();
-  }
-  return answer;
 }
 
 function say(note, text, trouble = false) {
@@ -60,12 +48,11 @@ function uploadBox({ slot, label, hint, limit }) {
 
 function downloadButton({ label, name }) {
   const note = el("small", { role: "status" });
-  const ask = () => fetch(address("download", name), { method: "POST", headers: headers() });
   async function onclick() {
     button.disabled = true;
     say(note, "");
     try {
-      const response = await insist(ask);
+      const response = await insist(() => post("download", name));
       if (response.ok) save(await response.blob(), name);
       else say(note, response.status === GONE ? "This is no longer on the server." : await response.text(), true);
     } catch {

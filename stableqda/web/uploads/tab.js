@@ -4,6 +4,7 @@ const { name: HOME, type: ARRIVAL } = performance.getEntriesByType("navigation")
 const KEY = `stableqda ${new URL(".", HOME).pathname}`;
 const SEEN_EVERY = 60_000;
 const TWIN_ANSWERS_WITHIN = 120;
+const PATIENCE = 1500;
 export const GONE = 410;
 
 const kept = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
@@ -20,6 +21,8 @@ let settled = !kept.secret;
 others.postMessage({ asks: kept.secret });
 const settling = new Promise((resolve) => setTimeout(resolve, settled ? 0 : TWIN_ANSWERS_WITHIN));
 
+const { promise: known, resolve: knowSecret } = Promise.withResolvers();
+
 export function keep(values) {
   sessionStorage.setItem(KEY, JSON.stringify(Object.assign(kept, values)));
 }
@@ -29,6 +32,7 @@ export async function greet(component) {
   await settling;
   settled = true;
   if (!kept.secret) keep({ secret: component.data.secret });
+  knowSecret();
   if (component.data.waiting || component.data.secret !== kept.secret) refresh();
 }
 
@@ -45,10 +49,26 @@ export function headers() {
   return { "X-Tab": kept.secret };
 }
 
+export function post(path, name, body) {
+  return fetch(address(path, name), { method: "POST", headers: headers(), body });
+}
+
+// After a long gap the server may need a run of the page before it can answer.
+export async function insist(ask) {
+  await known;
+  let answer = await ask();
+  for (let tries = 0; answer.status === GONE && tries < 3; tries++) {
+    refresh();
+    await new Promise((resolve) => setTimeout(resolve, PATIENCE));
+    answer = await ask();
+  }
+  return answer;
+}
+
 // While the tab is open its files stay. If they have gone all the same, the page must say so.
 async function stay() {
   if (!kept.held) return;
-  const response = await fetch(address("seen"), { method: "POST", headers: headers() }).catch(() => null);
+  const response = await post("seen").catch(() => null);
   if (response?.status === GONE) refresh();
 }
 setInterval(stay, SEEN_EVERY);

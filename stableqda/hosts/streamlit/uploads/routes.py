@@ -1,4 +1,4 @@
-"""The addresses through which files come and go. Each request carries its tab's secret.
+"""The addresses through which files and charts come and go. Each request carries its tab's secret.
 
 A download is built for the one request that asks for it, so no address ever serves one.
 """
@@ -8,12 +8,13 @@ import logging
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from stableqda.errors import InputError
 from stableqda.hosts.streamlit.uploads.store import STORE
 from stableqda.hosts.streamlit.uploads.tab import File, Tab
+from stableqda.live.charts import Size, chart_payload
 from stableqda.tables import limits
 
 SLOTS = ("table", "second", "model")
@@ -80,8 +81,22 @@ async def _download(request: Request) -> Response:
     return Response(content, media_type="application/octet-stream", headers=headers)
 
 
+async def _chart(request: Request) -> Response:
+    tab = _tab(request)
+    if tab is None or (draw := tab.charts.get(request.query_params.get("name", ""))) is None:
+        return Response(status_code=_GONE)
+    try:
+        asked = await request.json()
+        size, dragged = Size.asked(*asked["size"]), asked["dragged"]
+        dragged = None if dragged is None else float(dragged)
+    except (ClientDisconnect, LookupError, TypeError, ValueError):
+        return Response(status_code=400)
+    return JSONResponse(await run_in_threadpool(lambda: chart_payload(draw(dragged), size)))
+
+
 ROUTES = [
     Route("/{prefix:path}uploads/seen", _seen, methods=["POST"]),
     Route("/{prefix:path}uploads/file/{slot}", _receive, methods=["POST"]),
     Route("/{prefix:path}uploads/download", _download, methods=["POST"]),
+    Route("/{prefix:path}uploads/chart", _chart, methods=["POST"]),
 ]

@@ -8,11 +8,13 @@ from time import monotonic
 from typing import Any
 
 from stableqda.errors import InputError
+from stableqda.live.charts import Chart
 from stableqda.tables import Table, read_table
 from stableqda.tables.dataset import label_candidates, suggest
 
 UPLOAD = "upload"  # stands beside the bundled sets' keys
 Download = Callable[[], str | bytes]
+Drawing = Callable[[float | None], Chart]  # given the value to which a grip is being dragged
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,7 @@ class Tab:
         self.choices: dict[tuple[str, str], Any] = {}
         self.derived: dict[str, Any] = {}
         self.downloads: dict[str, Download] = {}
+        self.charts: dict[str, Drawing] = {}
         self.version = 0  # of the files; widgets that describe older ones are ignored
         self.seen = monotonic()
 
@@ -82,6 +85,10 @@ class Tab:
             chosen = {k: v for k, v in (file.overrides | overrides).items() if v is not None}
             self._read(replace(file, overrides=chosen), is_new=slot != "table")
 
+    def remove(self, slot: str) -> None:
+        """Drop one of a page's own files. The page drops what it made of it."""
+        self.files.pop(slot, None)
+
     def show(self, key: str | None) -> None:
         self.showing, self.lost, self.refusal = key, None, ""
         self.files.pop("refused", None)
@@ -102,7 +109,8 @@ class Tab:
         self.lost = name
 
     def drop_derived(self) -> None:
-        derived, self.derived, self.downloads = self.derived, {}, {}
+        derived, self.derived = self.derived, {}
+        self.downloads, self.charts = {}, {}
         for value in derived.values():
             if hasattr(value, "close"):
                 value.close()

@@ -81,4 +81,4 @@ def _secret() -> str:
 
 
 def _waiting() -> bool:
-    return _COOKIE in st.context.cookies and _CLAIMED not in st.session_state
+    return st.context.cookies.get(_COOKIE) == "1" and _CLAIMED not in st.session_state

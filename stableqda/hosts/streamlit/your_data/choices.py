@@ -1,138 +1,131 @@
-"""The column of choices: label, class of interest, features, missing values, folds, options."""
+"""All that a visitor has chosen on this page for one table. It outlives every widget."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
 
-import streamlit as st
+from stableqda.analysis import Entry, Plan, Settings
+from stableqda.analysis.decision import LIKELIEST, Decision
+from stableqda.core.spec import Spec
 
-from stableqda.analysis import Plan, Settings
-from stableqda.analysis.measures import METRICS
-from stableqda.analysis.plan import FOLD_RANGE
-from stableqda.bundled import BUNDLED
-from stableqda.charts.text import markdown_text
-from stableqda.hosts.streamlit.uploads.tab import LoadedTable
-from stableqda.tables.dataset import Choice, label_candidates, suggest
-
-SYMMETRIZE_HELP = "A Yeo-Johnson transform of each column, learnt on training rows alone."
-CALIBRATE_HELP = "Refits the scores' temperature and intercepts, on training rows alone."
-_MISSING = {"drop": "Drop the row", "impute": "Impute"}
-_FOLDS = {False: "Stratified", True: "Time-ordered"}
-_GUESSES = "your_data_guesses"
-_MOST_LISTED = 40
+PRIORS = ("As in the data", "Equal", "Custom")
 
 
-def choose_settings(loaded: LoadedTable) -> tuple[Settings, Choice]:
-    """Each control starts at the guess. Raises InputError if the table has no usable label."""
-    about = BUNDLED.get(loaded.bundled or "")
-    candidates, choices = _guesses(loaded)
-    if not candidates:
-        suggest(loaded.table)  # raises, saying why
+@dataclass
+class Variation:
+    """The visitor's changes to the page's model. `spec` has those to its `Spec`, by field."""
 
-    def kept(name: str, *depends_on: str) -> dict[str, Any]:
-        key = "_".join(("your_data", name, loaded.digest, *depends_on))
-        return {"key": key, "persist_state": "session"}
+    left_out: Sequence[str] = ()
+    logged: Sequence[str] = ()
+    spec: dict[str, Any] = field(default_factory=dict)
+    priors: str = PRIORS[0]
+    weights: dict[str, float] = field(default_factory=dict)  # by class, under custom priors
 
-    left, right = st.columns(2)
-    first = candidates.index(about.label) if about else 0
-    label = left.selectbox("Label", candidates, first, **kept("label"))
-    choice = choices[label] = choices.get(label) or suggest(loaded.table, label)
-    positive = right.selectbox(
-        "Class of interest",
-        choice.classes,
-        choice.classes.index(choice.positive),
-        **kept("positive", label),
-    )
-    numeric = [name for name in loaded.table.numeric_columns if name != label]
-    with st.expander("Features and missing values"):
-        features = _choose_features(numeric, choice, kept("out", label))
-        missing = st.segmented_control(
-            "Rows with a missing value",
-            list(_MISSING),
-            default="drop",
-            required=True,
-            format_func=_MISSING.__getitem__,
-            help="Imputing uses the column's median among each fold's training rows.",
-            **kept("missing"),
+    def entry(self, start: Entry, shares: dict[str, float]) -> Entry:
+        """`start` as changed. `shares` are the classes' shares of the rows."""
+        model = replace(start.model, **self.spec) if isinstance(start.model, Spec) else start.model
+        priors = start.priors
+        if self.priors != PRIORS[0]:
+            custom = self.priors == PRIORS[2]
+            weights = [
+                self.weights.get(name, share) if custom else 1 for name, share in shares.items()
+            ]
+            priors = tuple(weight / sum(weights) for weight in weights)
+        return replace(start, model=model, priors=priors)
+
+    def plan(self, start: Plan, features: Sequence[str]) -> Plan:
+        """A column that is no longer a feature is passed over."""
+        left_out = tuple(name for name in self.left_out if name in features)
+        logged = tuple(name for name in self.logged if name in features)
+        return replace(start, left_out=left_out, logged=logged)
+
+
+class Pin(NamedTuple):
+    """A baseline, as the recipe for it, so that it can be scored again under other choices."""
+
+    start: str
+    variation: Variation
+    decision: Decision
+
+
+@dataclass
+class Choices:
+    """None stands for the default, which follows the table and the results."""
+
+    # Those that do not depend on the label.
+    roles: dict[str, str] = field(default_factory=dict)
+    gap_codes: dict[str, list[float]] = field(default_factory=dict)
+    missing: str = "keep"
+    folds: int = 5
+    symmetrize: bool = False
+    calibrate: bool = False
+    question: str | None = None
+    opened: dict[str, bool] = field(default_factory=dict)
+
+    label: str | None = None
+    positive: str | None = None
+    hold_out: str | None = None
+    in_time: bool | None = None
+    order_by: str | None = None
+    metric: str | None = None
+    model: str | None = None
+    decision: Decision = LIKELIEST
+    variation: Variation = field(default_factory=Variation)
+    pin: Pin | None = None
+    gap_metric: str | None = None
+    rival: str | None = None
+    curves: Sequence[str] = ()
+    plane: Sequence[str] = ()
+    column: str | None = None
+    row_list: str | None = None
+    row: int | None = None  # a position in the table
+    row_changes: dict[str, float | str | None] = field(default_factory=dict)
+    row_column: str | None = None
+
+    @property
+    def overrides(self) -> dict[str, Any]:
+        return {"roles": dict(self.roles), "gap_codes": dict(self.gap_codes)}
+
+    def choose_label(self, label: str) -> None:
+        """Another label is another problem, so all that was chosen about the last one goes."""
+        names, fresh = [each.name for each in fields(self)], Choices(label=label)
+        for name in names[names.index("label") :]:
+            setattr(self, name, getattr(fresh, name))
+        self.roles.pop(label, None)
+
+    def drop_all_but(self, columns: Sequence[str]) -> None:
+        """A file that is read in another way may have other column names."""
+        names = set(columns)
+        self.roles = {name: role for name, role in self.roles.items() if name in names}
+        self.gap_codes = {name: codes for name, codes in self.gap_codes.items() if name in names}
+        if self.label not in names:
+            self.label = None
+
+    def choose_gap_codes(self, column: str, codes: list[float]) -> None:
+        self.gap_codes[column] = codes
+
+    def choose_model(self, name: str | None) -> None:
+        self.model, self.variation.spec = name, {}
+
+    def choose_row(self, row: int) -> None:
+        self.row, self.row_changes, self.row_column = row, {}, None
+
+    def change_row(self, row: int, column: str, value: float | str | None) -> None:
+        self.row, self.row_column = row, column
+        self.row_changes = self.row_changes | {column: value}
+
+    def settings(self, usual: Settings, classes: Sequence[str], columns: Sequence[str]) -> Settings:
+        """The table's `usual` settings, with these choices in place of the defaults."""
+        in_time = usual.plan.time_ordered if self.in_time is None else self.in_time
+        return replace(
+            usual,
+            positive=self.positive if self.positive in classes else usual.positive,
+            missing=self.missing,
+            order_by=self.order_by if in_time and self.order_by in columns else None,
+            plan=Plan(self.folds, in_time),
+            metric=self.metric or usual.metric,
+            symmetrize=self.symmetrize,
+            calibrate=self.calibrate,
+            hold_out=None if in_time else self.hold_out,
+            grid=self.opened.get("grid", False),
         )
-    with st.expander("Folds and options"):
-        in_time = st.segmented_control(
-            "Folds",
-            list(_FOLDS),
-            default=bool(about and about.time_ordered),
-            required=True,
-            format_func=_FOLDS.__getitem__,
-            help="Time-ordered folds train on earlier rows and score later ones.",
-            **kept("in_time"),
-        )
-        order_by = None
-        if in_time:
-            others = [name for name in loaded.table.frame.columns if name != label]
-            order_by = st.selectbox(
-                "Time column", others, None, placeholder="The file's order", **kept("order", label)
-            )
-        folds = st.slider("Number of folds", *FOLD_RANGE, 5, **kept("folds"))
-        metric = st.selectbox(
-            "Judge by",
-            list(METRICS),
-            None,
-            lambda key: METRICS[key].name,
-            placeholder="Error; PR-AUC for a rare class",
-            **kept("metric"),
-        )
-        symmetrize = st.toggle("Symmetrize columns", help=SYMMETRIZE_HELP, **kept("symmetrize"))
-        calibrate = st.toggle("Recalibrate scores", help=CALIBRATE_HELP, **kept("calibrate"))
-    plan = Plan(folds, bool(in_time))
-    settings = Settings(
-        label,
-        features,
-        positive,
-        missing or "drop",
-        order_by,
-        plan,
-        metric,
-        symmetrize=symmetrize,
-        calibrate=calibrate,
-    )
-    return settings, choice
-
-
-def column_notices(settings: Settings, choice: Choice) -> tuple[list[str], list[str]]:
-    """Warnings about columns that give away the label, and notes on the others set aside."""
-    warnings = [
-        f'"{name}" gives away the label: {reason}. '
-        + ("It is in use, so the scores are too good." if name in settings.features else _OUT)
-        for name, reason in choice.leaks.items()
-    ]
-    unused = [(n, why) for n, why in choice.set_aside.items() if n not in settings.features]
-    return warnings, [f'Set aside "{name}": {reason}.' for name, reason in unused]
-
-
-_OUT = "It is left out."
-
-
-def show_notes(notes: list[str]) -> None:
-    if notes:
-        more = [f"And {len(notes) - _MOST_LISTED:,} more."] * (len(notes) > _MOST_LISTED)
-        st.caption("  \n".join(map(markdown_text, notes[:_MOST_LISTED] + more)))
-
-
-def _choose_features(numeric: list[str], choice: Choice, state: dict[str, Any]) -> tuple[str, ...]:
-    """By what is left out, which stays a short list even with hundreds of features."""
-    suggested = set(choice.features)
-    left_out = st.multiselect(
-        "Columns left out",
-        numeric,
-        [name for name in numeric if name not in suggested],
-        placeholder="None",
-        help="Every other column of numbers is a feature. Remove a name here to use that column.",
-        **state,
-    )
-    features = tuple(name for name in numeric if name not in left_out)
-    more = f" and {len(features) - _MOST_LISTED:,} more" * (len(features) > _MOST_LISTED)
-    st.caption(markdown_text(f"Features: {', '.join(features[:_MOST_LISTED]) or 'none'}{more}"))
-    return features
-
-
-def _guesses(loaded: LoadedTable) -> tuple[list[str], dict[str, Choice]]:
-    if st.session_state.get(_GUESSES, (None,))[0] != loaded.digest:
-        st.session_state[_GUESSES] = (loaded.digest, label_candidates(loaded.table), {})
-    return st.session_state[_GUESSES][1:]

@@ -1,112 +1,177 @@
-"""The page: choices at the side, the answer on top, and the evidence for it in tabs."""
+"""The page: choices at the side, and an analyst's questions in their order."""
+
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from stableqda.analysis import Verdict, judge
-from stableqda.analysis.display import setting_sentence
+from stableqda.analysis import Settings, Verdict, judge
+from stableqda.analysis.changes import describe_changes
+from stableqda.analysis.settings import suggest_settings
+from stableqda.charts.study.tables import STYLE
 from stableqda.charts.text import markdown_text
-from stableqda.errors import InputError
 from stableqda.hosts.streamlit.menus import menu_bar, offer_glossary
 from stableqda.hosts.streamlit.uploads.picker import choose_table, show_trouble
+from stableqda.hosts.streamlit.uploads.tab import UPLOAD, Tab
 from stableqda.hosts.streamlit.uploads.widgets import remind_browser, this_tab
-from stableqda.hosts.streamlit.your_data import findings
-from stableqda.hosts.streamlit.your_data.choices import choose_settings, column_notices, show_notes
-from stableqda.hosts.streamlit.your_data.plane import show_plane
-from stableqda.hosts.streamlit.your_data.session import Work, current_work, show_progress, stop_work
+from stableqda.hosts.streamlit.your_data import roles, side
+from stableqda.hosts.streamlit.your_data.choices import Choices
+from stableqda.hosts.streamlit.your_data.diagnostic import show_diagnostic
+from stableqda.hosts.streamlit.your_data.parts import explained, kept, warn
 from stableqda.hosts.streamlit.your_data.take_away import show_take_away
-from stableqda.hosts.streamlit.your_data.what_if import show_what_if
+from stableqda.hosts.streamlit.your_data.what_if import show_what_if, show_what_if_controls
+from stableqda.hosts.streamlit.your_data.where_to_cut import outcome_of, show_cut
+from stableqda.hosts.streamlit.your_data.which_columns import show_columns
+from stableqda.hosts.streamlit.your_data.which_model import show_first_screen, show_more
+from stableqda.hosts.streamlit.your_data.why_this_row import show_row
+from stableqda.hosts.streamlit.your_data.work import (
+    PATIENCE_SECONDS,
+    STUDY,
+    Answer,
+    Work,
+    show_progress,
+    stop_work,
+    work_on,
+)
+from stableqda.tables.dataset import Choice, suggest
 
 FIRST_SET = "magic"
-MOST_WARNINGS = 3
-_TABS = {
-    "Comparison": findings.show_comparison,
-    "Diagnosis": findings.show_diagnosis,
-    "Curves": findings.show_curves,
-    "Errors": findings.show_errors,
-    "What if": show_what_if,
-    "2-D view": show_plane,
-    "Take away": show_take_away,
+_FIRST, _WHAT_IF = "Which model?", "What if?"
+QUESTIONS: dict[str, Callable[[Answer], None]] = {
+    _FIRST: show_more,
+    "Which columns matter?": show_columns,
+    "Why this row?": show_row,
+    "Where do I cut?": show_cut,
+    _WHAT_IF: show_what_if,
+    "What do I take away?": show_take_away,
+    "The poster's diagnostic": show_diagnostic,
 }
-_STYLE = """<style>
-.st-key-choices, .st-key-answer { gap: 0.6rem; }
-.st-key-answer [data-testid="stHeading"] { margin-bottom: -0.5rem; }
-.st-key-answer h3 { font-size: 1.3rem; padding: 0 0 1.2rem; }
-.st-key-answer p { font-size: 0.9rem; line-height: 1.45; }
-.st-key-answer p:not(:last-child) { margin-bottom: 0.3rem; }
+_STYLE = f"""<style>{STYLE}
+.st-key-choices, .st-key-answer, .st-key-answer [role="tabpanel"] > div {{ gap: 0.55rem; }}
+.st-key-answer [role="tabpanel"] {{ padding-top: 0.6rem; }}
+.st-key-headline h3 {{ font-size: 1.2rem; line-height: 1.35; padding: 0 0 1rem; }}
+.st-key-answer p, .st-key-choices p {{ overflow-wrap: anywhere; }}
+.st-key-answer [data-testid="stAlertContainer"] {{ padding: 0.5rem 0.75rem; }}
+.st-key-answer [data-testid="stAlertContainer"] p {{ font-size: 0.875rem; }}
 </style>"""
 
 
 def show() -> None:
     st.html(_STYLE)
     offer_glossary(menu_bar())
-    side, main = st.columns([1, 2.9], gap="medium")
-    with side.container(key="choices"):
-        remind_browser(tab := this_tab())
+    tab = this_tab()
+    remind_browser(tab)
+    left, right = st.columns([1, 3.3], gap="medium")
+    controls, top, main = left.container(key="choices"), right.container(), right.container()
+    with controls:
         loaded = choose_table(tab, FIRST_SET)
-        with main:
-            show_trouble(tab, loaded)
-        if loaded is None:
-            stop_work(loaded)
-            return
-        try:
-            settings, choice = choose_settings(loaded)
-            warnings, set_aside = column_notices(settings, choice)
-            show_notes(set_aside)
-            with main.container():
-                for warning in warnings[:MOST_WARNINGS]:
-                    st.warning(markdown_text(warning), icon=":material/warning:")
-                show_notes(warnings[MOST_WARNINGS:])
-            work = current_work(loaded, settings)
-        except InputError as error:
-            stop_work(loaded)
-            main.error(markdown_text(error))
-            return
-    with main:
-        _show_work(work, [*warnings, *set_aside])
+    with top:
+        show_trouble(tab, loaded)
+    if loaded is None:
+        stop_work(tab)
+        return
+    work = work_on(tab, loaded)
+    choices = tab.choices.setdefault(("your data", loaded.bundled or UPLOAD), Choices())
+    with main, explained():
+        _show_table(tab, work, choices, controls)
+    work.pause_the_rest()
 
 
-def _show_work(work: Work, notices: list[str]) -> None:
-    study, job = work.study, work.job
+def _show_table(tab: Tab, work: Work, choices: Choices, controls: DeltaGenerator) -> None:
+    loaded, columns = work.loaded, list(work.loaded.table.frame.columns)
+    choices.drop_all_but(columns)
+    asked = (choices.label, choices.overrides)
+    usual, choice = work.keep("suggestion", asked, partial(_suggestion, work, choices))
+    is_open = bool(choice.rivals) and choices.label is None
+    with controls:
+        side.choose_label(choices, loaded.labels, choice, is_open)
+    if is_open:
+        roles.ask_for_label(choices, choice, loaded.table)
+        return
+    settings = choices.settings(usual, choice.classes, columns)
+    with controls:
+        held_out, model_box = st.container(), st.container(gap="xsmall")
+        roles.offer_roles(choices, choice)
+        side.choose_options(choices, settings, columns)
+    roles.show_roles(choices, choice, loaded.table)
+    try:
+        work.study_under(settings)
+    finally:  # a way of holding out that fails must leave the control that undoes it
+        with held_out:
+            side.choose_held_out(choices, settings, work.study.ways if work.tasks else [])
+    with st.container(key="answer"):
+        _show_questions(tab, work, choices, choice, model_box)
 
-    def state() -> tuple[bool, int, bool]:
-        return study.diagnosis is not None, len(study.comparison.pending), job.done
 
-    work.notices, seen, verdict = notices, state(), None
-    with st.container(border=True, key="answer"):
-        try:
-            if study.comparison.results or (job.done and not job.error):
-                verdict = work.keep(
-                    "verdict", seen, lambda: judge(study.comparison, study.diagnosis)
+def _suggestion(work: Work, choices: Choices) -> tuple[Settings, Choice]:
+    table, bundled = work.loaded.table, work.loaded.bundled
+    usual = suggest_settings(table, choices.label, choices.overrides, bundled)
+    return usual, suggest(table, usual.label if bundled else choices.label, usual.overrides)
+
+
+def _show_questions(
+    tab: Tab, work: Work, choices: Choices, choice: Choice, model_box: DeltaGenerator
+) -> None:
+    study = work.study
+    if not study.comparison.results:
+        work.job.wait(PATIENCE_SECONDS / 2)
+    seen, is_done = work.state(STUDY), work.job.done
+    verdict = _verdict(work, seen)
+    for warning in filter(None, [*roles.kept_leak_notes(choice)[:2], study.warning]):
+        warn(warning)
+    question = choices.question or _FIRST
+    panels = st.tabs(list(QUESTIONS), default=question, **kept(choices, "question", question))
+    with panels[list(QUESTIONS).index(question)]:
+        first, progress, rest = st.container(), st.container(), st.container()
+        if not is_done:
+            with progress:
+                show_progress(STUDY, seen, "The answer may still change. " if verdict else "")
+        answer = None
+        if verdict:
+            start = study.model(
+                choices.model if choices.model in verdict.intervals else verdict.best
+            )
+            with model_box:
+                side.choose_model(
+                    choices, verdict, [*filter(verdict.intervals.get, study.comparison.listed)]
                 )
-        except InputError as error:
-            st.error(markdown_text(error))
-        _show_answer(work, verdict, finished=seen[2])
-        if not seen[2]:
-            show_progress(job, state, seen, "The answer may still change. " * bool(verdict))
-    tabs = st.tabs(list(_TABS), key="your_data_tab", on_change="rerun")
-    for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
-        if not tab.open:
-            continue
-        with tab:
-            if show_tab is findings.show_diagnosis and study.diagnosis:
-                findings.show_diagnosis(work, verdict)
-            elif verdict:
-                show_tab(work, verdict)
-            elif not seen[2]:
-                st.caption("This appears with the first results.")
+            with rest:
+                place = (
+                    show_what_if_controls(study, choices, start) if question == _WHAT_IF else rest
+                )
+            with place:
+                answer = _answer(Answer(tab, work, choices, verdict, start, start), model_box)
+        if question == _FIRST:
+            with first, explained():
+                show_first_screen(work, choices, choice, verdict, answer, is_done)
+        if answer:
+            with place, explained():
+                QUESTIONS[question](answer)
 
 
-def _show_answer(work: Work, verdict: Verdict | None, finished: bool) -> None:
-    study, lines = work.study, {}
+def _answer(unchanged: Answer, model_box: DeltaGenerator) -> Answer | None:
+    """With the visitor's changes to the model. None until that has been fitted, or if it fails."""
+    choices, start, model = unchanged.choices, unchanged.start, None
+    with explained():
+        model = unchanged.work.varied("variation", start, choices.variation)
+    answer = unchanged._replace(model=model) if model else None
+    with model_box:
+        if answer:
+            side.show_rule(
+                describe_changes(start, model) if model != start else "", outcome_of(answer).rule
+            )
+        if model != start:
+            side.offer_undo(choices)
+    return answer
+
+
+def _verdict(work: Work, seen: object) -> Verdict | None:
+    study = work.study
     if work.job.error:
         st.error(markdown_text(work.job.error))
-    if verdict:
-        st.subheader(markdown_text(verdict.headline), anchor=False)
-        lines["How sure"] = f"{verdict.certainty} {verdict.advice}"
-    elif not finished:
-        st.subheader("Comparing the models…", anchor=False)
-    if study.diagnosis:
-        lines["Diagnosis"] = study.diagnosis.tails_sentence
-        lines["The rule"] = verdict.rule if verdict else study.diagnosis.rule_sentence
-    st.markdown("\n\n".join(f"**{name}.** {markdown_text(text)}" for name, text in lines.items()))
-    show_notes([setting_sentence(study), *study.notes])
+    if not (study.comparison.results or (work.job.done and not work.job.error)):
+        return None
+    with explained():
+        return work.keep("verdict", (study, seen), lambda: judge(study.comparison, study.diagnosis))
+    return None

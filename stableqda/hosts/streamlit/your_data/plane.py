@@ -1,50 +1,40 @@
-"""The "2-D view" tab: the live view, refitted on two columns or a discriminant projection."""
+"""The live view of a study's rows, refitted on two columns or on their discriminant axes."""
 
 import streamlit as st
 
-from stableqda.analysis import Verdict
-from stableqda.analysis.projection import discriminant_projection, suggested_pair
-from stableqda.charts.text import markdown_text
-from stableqda.core.labelled import LabelledRows
-from stableqda.errors import InputError
+from stableqda.analysis.projection import learn_plane
 from stableqda.hosts.streamlit.live.view import table_view
-from stableqda.hosts.streamlit.your_data.session import STATE, Work
+from stableqda.hosts.streamlit.your_data.parts import kept, name_writer
+from stableqda.hosts.streamlit.your_data.work import Answer
 from stableqda.live.layout import Layout
 
-_PAIR, _PROJECTION = "Two columns", "Discriminant projection"
+_KEY = "your_data"
 _LAYOUT = Layout(controls=("likelihood", "estimator", "model_tail", "pooling"), height="40rem")
 
 
-def show_plane(work: Work, _verdict: Verdict) -> None:
-    data = work.study.data
+def show_plane(answer: Answer) -> None:
+    data, choices = answer.study.data, answer.choices
     if len(data.features) < 2:
-        st.info("A 2-D view needs two features, and this table has one.")
+        st.info("This needs two features, and the table has one.")
         return
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    kind = row.segmented_control(
-        "Plane", [_PAIR, _PROJECTION], default=_PAIR, required=True, key=work.key("plane")
+    numbers = [name for j, name in enumerate(data.features) if j not in data.levels]
+    pair = [name for name in choices.plane if name in numbers]
+    st.multiselect(
+        "Two columns",
+        numbers,
+        format_func=name_writer(numbers),
+        max_selections=2,
+        placeholder="The discriminant axes, learnt inside each fold",
+        **kept(choices, "plane", pair),
     )
-    caveat = ""
-    if kind == _PAIR:
-        pair = work.keep("pair", None, lambda: suggested_pair(data))
-        across, up = (
-            row.selectbox(label, data.features, j, key=work.key(label), width=200)
-            for label, j in zip(("Across", "Up"), pair, strict=True)
-        )
-        if across == up:
-            st.info("Choose two different columns.")
-            return
-        names = (across, up)
-        X = data.X[:, [data.features.index(name) for name in names]]
-    else:
-        try:
-            X, names = work.keep("projection", None, lambda: discriminant_projection(data))
-        except InputError as error:
-            st.info(markdown_text(error))
-            return
-        caveat = " The projection was learnt from all the labels, so the scores here are too good."
-    st.info(
-        f"**A 2-D refit, not the full model.** These models are fitted afresh on two dimensions; "
-        f"the comparison uses all {len(data.features):,} features.{caveat}"
+    st.caption(
+        "A 2-D refit, not the full model: these models are fitted afresh on two dimensions, while "
+        f"the comparison uses all {len(data.features):,} features."
     )
-    table_view(LabelledRows.of(X, data.classes[data.codes], names), STATE, _LAYOUT)
+    splits = answer.study.comparison.folds.splits
+    if len(pair) < 2:
+        table_view(data, _KEY, _LAYOUT, splits, learn_plane)
+        return
+    positions = [answer.study.position(name) for name in pair]
+    rows = answer.work.keep("pair", (data, pair), lambda: data.select(positions))
+    table_view(rows, _KEY, _LAYOUT, splits)

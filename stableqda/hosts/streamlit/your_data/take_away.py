@@ -1,82 +1,115 @@
-"""The "Take away" tab: scores, predictions for a second file, a report and a script."""
+"""What do I take away?"""
 
 import streamlit as st
 
-from stableqda.analysis import Verdict
-from stableqda.analysis.changes import WHAT_IF
-from stableqda.analysis.exports import Contender, held_out_scores, predict_table
+from stableqda.analysis.exports import held_out_scores
+from stableqda.analysis.saved_model import SavedModel, final_model, load_model
+from stableqda.analysis.scoring import Scored, score_file
 from stableqda.analysis.script import reproducing_script
-from stableqda.charts.text import markdown_text
+from stableqda.charts.study.report import html_report
+from stableqda.charts.text import markdown_text, shortened
 from stableqda.errors import InputError
-from stableqda.hosts.streamlit.your_data.choices import show_notes
+from stableqda.hosts.streamlit.uploads.widgets import download_button, upload_box
+from stableqda.hosts.streamlit.your_data import roles
 from stableqda.hosts.streamlit.your_data.parts import (
-    download,
     download_csv,
-    finished,
+    explained,
     grid,
-    pick_model,
+    headline,
+    show_notes,
+    warn,
 )
-from stableqda.hosts.streamlit.your_data.report import html_report
-from stableqda.hosts.streamlit.your_data.session import Work
-from stableqda.tables.reader import read_companion
+from stableqda.hosts.streamlit.your_data.where_to_cut import outcome_of
+from stableqda.hosts.streamlit.your_data.why_this_row import chosen_row
+from stableqda.hosts.streamlit.your_data.work import Answer, Once
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
 
 
-def show_take_away(work: Work, verdict: Verdict) -> None:
-    study, loaded, notices = work.study, work.loaded, work.notices
-    trial = work.trial[0] if work.trial and work.trial[0].results else None
-    st.markdown("**The whole study**")
-    with st.container(horizontal=True):
-        download("Report (HTML)", "report.html", lambda: html_report(study, loaded.name, notices))
-        download(
-            "Script (Python)",
-            "reproduce.py",
-            lambda: reproducing_script(study, loaded.name, loaded.bundled, trial),
+def show_take_away(answer: Answer) -> None:
+    study, model, decision = answer.study, answer.model, answer.choices.decision
+    name, bundled, row = answer.work.loaded.name, answer.work.loaded.bundled, chosen_row(answer)
+    choice = study.choice
+    notices = roles.kept_leak_notes(choice) + roles.leak_notes(choice)
+    notices += roles.set_aside_notes(choice)
+    headline(f"{model.name}. {outcome_of(answer).rule}")
+    with st.container(horizontal=True, gap="xsmall"):
+        download_button(
+            "Report (HTML)",
+            "report.html",
+            lambda: html_report(study, name, notices, model, decision, row),
+        )
+        download_button(
+            "Model file", "model.json", lambda: final_model(study, model, decision).to_bytes()
+        )
+        download_csv(
+            "Held-out scores (CSV)",
+            "held_out_scores.csv",
+            lambda: held_out_scores(study, model, decision),
         )
         download_csv(
             "Comparison (CSV)", "comparison.csv", lambda: study.comparison.table().reset_index()
         )
-    if not work.job.done:
-        st.caption("Some models are still to come. A report made now says which.")
-
-    st.markdown("**One model**")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(width=300):
-            names = finished(verdict) + [WHAT_IF] * bool(trial)
-            name = pick_model("Model", work.key("take_away"), names, verdict.best)
-        model = Contender(trial if trial and name == WHAT_IF else study.comparison, name)
-        download_csv(
-            "Held-out scores (CSV)", "held_out_scores.csv", lambda: held_out_scores(study, model)
+        download_button(
+            "Script (Python)",
+            "reproduce.py",
+            lambda: reproducing_script(study, name, bundled, model, decision),
         )
-    _show_predictions(work, model)
-
-
-def _show_predictions(work: Work, model: Contender) -> None:
-    upload = st.file_uploader(
-        "Predict a second file. It needs the same feature names, in any order, and no label.",
-        key=work.key("second_file"),
+    st.caption(
+        "The model file is fitted on all the labelled rows. It holds the columns' treatment and "
+        "the decision rule, and no code or rows. Use it below, or with "
+        "`stableqda predict --model model.json --data new.csv`."
     )
-    if upload is None:
-        work.keep("predictions", None, lambda: None)
+    st.markdown("**Predict new rows**")
+    left, right = st.columns(2)
+    with left:
+        upload_box("second", "Upload rows to predict", "The same column names, in any order.")
+        _show_held(answer, "second")
+    with right:
+        upload_box("model", "Use a model file", f"Optional: it takes the place of {model.name}.")
+        _show_held(answer, "model")
+    with explained():
+        _show_predictions(answer)
+
+
+def _show_held(answer: Answer, slot: str) -> None:
+    tab = answer.tab
+    if file := tab.files.get(slot):
+        title = f"Remove {markdown_text(shortened(file.name))}"
+        st.button(title, on_click=tab.remove, args=(slot,), type="tertiary", key=f"remove_{slot}")
+
+
+def _show_predictions(answer: Answer) -> None:
+    study, model, decision, work = answer.study, answer.model, answer.choices.decision, answer.work
+    second, file = answer.tab.files.get("second"), answer.tab.files.get("model")
+    loaded: SavedModel | None = None
+    answer.tab.downloads.pop("predictions.csv", None)
+    if file:
+        try:
+            loaded = work.keep("loaded model", file, lambda: load_model(file.data))
+        except InputError as error:
+            raise InputError(f"{shortened(file.name)} cannot be used. {error}") from error
+        st.info(markdown_text(f"Predicting with {shortened(file.name)}: {loaded.description}"))
+    if second is None:
+        work.drop("predictions")
         return
 
-    def predict() -> tuple:
-        table = read_companion(upload.getvalue(), work.study.table)
-        return predict_table(work.study, model, table), table.notes
+    def score() -> Scored:
+        return score_file(loaded or final_model(study, model, decision), second.data)
 
+    identity = (second, file or (model, decision))
     try:
-        with st.spinner(f"Fitting {model.name} on all the labelled rows"):
-            predictions, notes = work.keep("predictions", (upload.file_id, model), predict)
+        done = work.finished("predictions", identity, lambda: Once("the predictions", score))
     except InputError as error:
-        st.error(markdown_text(f"No predictions for {upload.name}. {error}"))
-        return
-    show_notes(
-        [
-            f"{len(predictions):,} rows predicted by {model.name}, refitted on all the labelled "
-            "rows. A missing value is filled with the training median, and counted in its row.",
-            *notes,
-        ]
-    )
-    grid(predictions.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS])
-    download_csv("Predictions (CSV)", "predictions.csv", lambda: predictions)
+        raise InputError(f"No predictions for {shortened(second.name)}. {error}") from error
+    if done:
+        scored = done.value
+        for warning in scored.warnings:
+            warn(warning)
+        show_notes(scored.notes)
+        download_csv(
+            f"Predictions for {len(scored.frame):,} rows (CSV)",
+            "predictions.csv",
+            lambda: scored.frame,
+        )
+        grid(scored.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS])
