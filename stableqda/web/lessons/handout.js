@@ -28,7 +28,7 @@ export async function showHandout(view, lesson) {
   try {
     for (const [i, step] of lesson.steps.entries()) {
       setText(status, `Drawing step ${i + 1} of ${lesson.steps.length}…`);
-      const page = await pageOf(view, step, () => dialog.open);
+      const page = await pageOf(view, { ...step, lesson }, () => dialog.open);
       if (!dialog.open) return;
       paper.append(section(step, i + 1, page, view.script.symbols));
     }
