@@ -20,7 +20,6 @@ from stableqda.evidence.claims import real_data
 from stableqda.evidence.experiment import Trial, run_trials
 from stableqda.evidence.report import markdown_table, verdict_report
 from stableqda.tables import read_table
-from stableqda.tables.dataset import prepare, suggest
 
 ENTRIES = (*real_data.ENTRIES, Entry("LDA", Spec(pooling=1.0)), Entry(RECOMMENDED, "recommended"))
 
@@ -28,8 +27,7 @@ ENTRIES = (*real_data.ENTRIES, Entry("LDA", Spec(pooling=1.0)), Entry(RECOMMENDE
 def trial(path: Path) -> list[dict]:
     try:
         table = read_table(path)
-        label = table.frame.columns[-1]
-        data = prepare(table, label, suggest(table, label).measurements)
+        data = real_data.measurements_of(table, table.frame.columns[-1])
         return real_data.compare_on(path.stem, data, Plan(), ENTRIES)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None

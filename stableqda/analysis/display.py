@@ -13,11 +13,10 @@ from stableqda.analysis.intervals import Difference
 from stableqda.analysis.measures import METRICS, Metric
 from stableqda.analysis.study import Study
 from stableqda.analysis.verdict import Verdict
-from stableqda.analysis.wording import shown
 from stableqda.core.arrays import Ints
 from stableqda.core.estimation.rule import RULE_ALPHA_LIMITS
 from stableqda.core.spec import LIKELIHOODS
-from stableqda.tables.phrases import counted, quoted
+from stableqda.tables.phrases import counted, quoted, shown
 
 NOT_ESTIMABLE = "not estimable"
 INTERVALS = (

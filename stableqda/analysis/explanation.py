@@ -13,11 +13,11 @@ from stableqda.analysis.decision import LIKELIEST, Decision, decide
 from stableqda.analysis.fitting import Predictor
 from stableqda.analysis.shapley import shapley_values
 from stableqda.analysis.study import Study
-from stableqda.analysis.wording import percent, shown
+from stableqda.analysis.wording import percent
 from stableqda.core.arrays import Floats
 from stableqda.core.posteriors import log_odds, posterior
 from stableqda.errors import InputError
-from stableqda.tables.phrases import named, quoted
+from stableqda.tables.phrases import named, quoted, shown
 
 UNLIKE = 0.001  # the share of a class's rows that are at least as strange
 CURVE_POINTS = 80

@@ -11,13 +11,13 @@ from stableqda.analysis.fitting import fit_one
 from stableqda.analysis.plan import Plan
 from stableqda.analysis.projection import SAMPLE_ROWS, Projection
 from stableqda.analysis.study import Study
-from stableqda.analysis.wording import shown
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.holdout.folds import thin
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.memo import memo
 from stableqda.core.spec import Spec
 from stableqda.errors import InputError
+from stableqda.tables.phrases import shown
 
 MOST_POINTS = 1500
 GRID = 90

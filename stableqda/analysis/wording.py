@@ -1,26 +1,11 @@
-"""Users' names as they stand in our sentences and labels."""
+"""Lines for a terminal, and probabilities in words."""
 
-import unicodedata
-
-LONGEST_NAME = 40
-_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
-_DIRECTION_CONTROLS = dict.fromkeys(
-    [0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-)
-
-
-def shown(name: object, longest: int = LONGEST_NAME) -> str:
-    """A name on one short line, which cannot reverse the words or figures around it."""
-    text = " ".join(str(name).translate(_DIRECTION_CONTROLS).split())
-    if len(text) > longest:
-        text = f"{text[: longest - 1]}…"
-    right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
-    return f"{_ISOLATE}{text}{_END_ISOLATE}" if right_to_left else text
+from stableqda.tables.phrases import DIRECTION_CONTROLS
 
 
 def printable(text: str) -> str:
     """One line, in which no name from a file can steer the terminal."""
-    plain = text.translate(_DIRECTION_CONTROLS)
+    plain = text.translate(DIRECTION_CONTROLS)
     return "".join(each if each.isprintable() else " " for each in plain)
 
 

@@ -1,11 +1,26 @@
-"""Small pieces of the reader's notes and messages."""
+"""Small pieces of notes and messages, in which users' names stay harmless text."""
 
+import unicodedata
 from collections.abc import Sequence
 
+LONGEST_NAME = 40
+_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+DIRECTION_CONTROLS = dict.fromkeys(
+    [0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+)
 
-def quoted(text: str, longest: int = 40) -> str:
-    text = " ".join(text.split())
-    return f'"{text}"' if len(text) <= longest else f'"{text[: longest - 1]}…"'
+
+def shown(name: object, longest: int = LONGEST_NAME) -> str:
+    """A name on one short line, which cannot reverse the words or figures around it."""
+    text = " ".join(str(name).translate(DIRECTION_CONTROLS).split())
+    if len(text) > longest:
+        text = f"{text[: longest - 1]}…"
+    right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+    return f"{_ISOLATE}{text}{_END_ISOLATE}" if right_to_left else text
+
+
+def quoted(text: str, longest: int = LONGEST_NAME) -> str:
+    return f'"{shown(text, longest)}"'
 
 
 def counted(n: int, noun: str) -> str:
@@ -13,8 +28,8 @@ def counted(n: int, noun: str) -> str:
 
 
 def listed(items: Sequence[object], most: int = 5) -> str:
-    shown = ", ".join(str(item) for item in items[:most])
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+    some = ", ".join(str(item) for item in items[:most])
+    return some if len(items) <= most else f"{some} and {len(items) - most:,} more"
 
 
 def named(names: Sequence[str], most: int = 5) -> str:

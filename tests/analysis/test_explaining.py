@@ -27,8 +27,8 @@ from stableqda.analysis.explanation import posterior_along
 from stableqda.analysis.picture import class_picture
 from stableqda.analysis.regularization import RegularizationCurve
 from stableqda.analysis.rows import find_row, listed_rows
-from stableqda.analysis.wording import shown
 from stableqda.errors import InputError
+from stableqda.tables.phrases import shown
 
 MODELS = ["LDA", "Stable-QDA", "Recommended", "Logistic regression", "Gradient boosting"]
 

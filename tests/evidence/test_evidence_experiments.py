@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from sklearn.model_selection import cross_val_predict
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from benchmarks import image_features
 from benchmarks import real_data as folder_benchmark
 from stableqda.analysis import Plan
+from stableqda.bundled import load_bundled
 from stableqda.core.holdout.folds import stratified_splits
 from stableqda.evidence import CLAIMS, Settings
 from stableqda.evidence.__main__ import main
@@ -113,3 +115,25 @@ def test_image_heads_work_with_more_features_than_rows():
     codes = np.repeat(np.arange(3), 120)
     X = np.random.default_rng(0).standard_normal((360, 40)) + 2.0 * codes[:, None]
     assert by_name(image_features.trial(X, codes, 0, 5), "error")[STANDARD] < 5
+
+
+def test_vowel_is_scored_on_new_speakers():
+    frame = load_bundled("vowel").frame
+    X, (codes, _) = frame.filter(regex="^x").to_numpy(), pd.factorize(frame["vowel"])
+    speakers = pd.factorize(frame["speaker"])[0]
+    unseen = cross_val_predict(
+        QuadraticDiscriminantAnalysis(), X, codes, groups=speakers, cv=GroupKFold()
+    )
+    rows = [row for row in real_data.trial("vowel", 0, "own") if row["metric"] == "error"]
+    assert by_name(rows, "value")[GAUSSIAN] == pytest.approx(100 * np.mean(unseen != codes), abs=6)
+
+
+def test_a_set_that_is_judged_by_ranking_has_one_minus_roc_auc_for_its_error():
+    X, codes = training_sample(Settings(features=3, rows=150, alpha=2.0), 0)
+    rows = real_data.compare_on("set", dataset(X, codes), Plan(), error_is="roc_auc")
+    splits = stratified_splits(codes, 5)
+    scores = cross_val_predict(
+        QuadraticDiscriminantAnalysis(), X, codes, cv=splits, method="decision_function"
+    )
+    errors = by_name([row for row in rows if row["metric"] == "error"], "value")
+    assert errors[GAUSSIAN] == pytest.approx(100 * (1 - roc_auc_score(codes, scores)))

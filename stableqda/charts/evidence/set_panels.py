@@ -24,13 +24,19 @@ def set_panels(results: pd.DataFrame, metric: str) -> go.Figure:
         shared_yaxes=True,
         horizontal_spacing=0.08,
         vertical_spacing=0.38 / rows,
-        subplot_titles=["<br>".join(map(plotly_text, wrap(str(name), 18))) for name, _ in sets],
+        subplot_titles=[_title(panel, metric) for _, panel in sets],
     )
     for position, (_, panel) in enumerate(sets):
         chart.add_trace(_bars(panel, metric), position // 2 + 1, position % 2 + 1)
     chart.update_yaxes(autorange="reversed", dtick=1)
     chart.update_xaxes(ticksuffix="%", showgrid=True, nticks=4, tickangle=0)
     return chart.update_annotations(font_size=12)
+
+
+def _title(panel: pd.DataFrame, metric: str) -> str:
+    name, error_is = panel.iloc[0][["data_set", "error_is"]]
+    title = f"{name} ({error_is})" if error_is and metric == "error" else name
+    return "<br>".join(map(plotly_text, wrap(title, 24)))
 
 
 def _bars(panel: pd.DataFrame, metric: str) -> go.Bar:

@@ -1,5 +1,8 @@
 """Five-fold cross-validation on real tables, against Gaussian QDA."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
 from stableqda.analysis import Entry, Plan, compare
@@ -15,7 +18,9 @@ from stableqda.evidence.experiment import Claim, Trial
 from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, ROBUST, STANDARD
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.verdicts import Glance, Verdict, check_cases
+from stableqda.tables import Table
 from stableqda.tables.dataset import Dataset, prepare, suggest
+from stableqda.tables.holding_out import ways_to_hold_out
 
 OF_THE_POSTERS_FIELDS = ("magic", "weekly", "nyse", "kdd")
 OTHERS = ("ionosphere", "vowel", "iris", "wine", "breast_cancer")
@@ -23,6 +28,11 @@ JUDGED_METRICS = ("error", "pr_auc", "tail_recall")
 QUOTED_REDUCTION = 15
 STAND_IN = "Gaussian, standard"
 AUTO = "Stable-QDA, automatic"
+_SCORING = {
+    "own": "Elsewhere a speaker's rows, copies and alike neighbours stay in one fold. MAGIC's "
+    "makers call accuracy meaningless, so its error is 1 − ROC-AUC.",
+    "shuffled": "Other rows are shuffled, which flatters the scores where rows belong together.",
+}
 ENTRIES = (
     *(Entry(name, METHODS[name]) for name in (GAUSSIAN, STANDARD, ROBUST, EXACT)),
     Entry(AUTO, Spec("surrogate", 1.5, "auto")),
@@ -32,20 +42,28 @@ ENTRIES = (
 
 
 def compare_on(
-    name: str, data: Dataset, plan: Plan, entries: tuple[Entry, ...] = ENTRIES
+    name: str,
+    data: Dataset,
+    plan: Plan,
+    entries: tuple[Entry, ...] = ENTRIES,
+    error_is: str = "error",
 ) -> list[dict]:
     """A row for each metric and method, in percent, with its `gain` over the Gaussian baseline.
 
-    The gain's 95% interval is paired over the held-out rows. PR-AUC is of the rarest class.
+    The gain's 95% interval is paired over the held-out rows, or their groups. PR-AUC is of the
+    rarest class. If `error_is` a ranking measure, the error is what that lacks of 100%.
     """
     labels = pd.Index(data.classes)[data.codes]
-    comparison = compare(data.X, labels, entries, plan)
+    groups = np.arange(len(labels)) if data.groups is None else data.groups
+    # The poster's estimators are on trial, so none may fall back to another.
+    comparison = compare(data.X, labels, entries, replace(plan, safeguards=False), groups=groups)
     results = comparison.results
     baseline = GAUSSIAN if GAUSSIAN in results else STAND_IN
     for needed in {baseline, STANDARD, ROBUST} - set(results):
         raise InputError(f"{needed} cannot be fitted to {name}. {comparison.refusals[needed]}")
     rule = TrainingSet(LabelledRows.of(data.X, labels, data.features)).rule()
     about = {
+        "error_is": "" if error_is == "error" else f"1 − {METRICS[error_is].name}",
         "baseline": baseline,
         "why_stand_in": comparison.refusals.get(GAUSSIAN, ""),
         "tail_index": rule.alpha,
@@ -54,12 +72,14 @@ def compare_on(
     }
     rows = []
     for metric in JUDGED_METRICS:
-        reference = results[baseline].measures[metric]
+        key = error_is if metric == "error" else metric
+        reference = results[baseline].measures[key]
         for method in (entry.name for entry in entries if entry.name in results):
-            measure = results[method].measures[metric]
+            measure = results[method].measures[key]
             gap = paired_interval(measure, reference)
-            low, gain, high = sorted(100 * METRICS[metric].sign * each for each in gap)
-            figures = {"value": 100 * measure.value, "gain": gain, "low": low, "high": high}
+            low, gain, high = sorted(100 * METRICS[key].sign * each for each in gap)
+            value = measure.value if key == metric else 1 - measure.value
+            figures = {"value": 100 * value, "gain": gain, "low": low, "high": high}
             rows.append({"data_set": name, "metric": metric, "method": method, **figures, **about})
     return rows
 
@@ -69,10 +89,20 @@ def bundled_keys(settings: Settings) -> list[str]:
     return [*OF_THE_POSTERS_FIELDS, *(OTHERS if everything else ())]
 
 
-def trial(key: str, seed: int) -> list[dict]:
-    about, table = BUNDLED[key], load_bundled(key)
-    data = prepare(table, about.label, suggest(table, about.label).measurements)
-    return compare_on(about.title, data, Plan(time_ordered=about.time_ordered, seed=seed))
+def measurements_of(table: Table, label: str, grouped: bool = True) -> Dataset:
+    """A table's columns of numbers, as the poster uses, in the groups that Your data would find."""
+    choice = suggest(table, label)
+    data = prepare(table, label, choice.measurements)
+    return (
+        replace(data, groups=ways_to_hold_out(table, choice, data)[0].groups) if grouped else data
+    )
+
+
+def trial(key: str, seed: int, scoring: str) -> list[dict]:
+    about, own = BUNDLED[key], scoring == "own"
+    data = measurements_of(load_bundled(key), about.label, own and not about.time_ordered)
+    plan = Plan(time_ordered=about.time_ordered, seed=seed)
+    return compare_on(about.title, data, plan, error_is=(own and about.measure) or "error")
 
 
 def posters_best(results: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -132,16 +162,17 @@ CLAIM = Claim(
     ),
     method=lambda settings: (
         f"Five folds on {len(bundled_keys(settings))} bundled sets, which are not the poster's "
-        "own: stratified, or in time order for a time series. Columns are rescaled. The first "
+        f"own. Time series are held out in time order. {_SCORING[settings.scoring]} The first "
         "three tests give Stable-QDA whichever of its two estimators turns out to have the lower "
-        "error. PR-AUC is that of the rarest class. Intervals are paired over the held-out rows."
+        "error. PR-AUC is that of the rarest class."
     ),
     data=lambda settings: " ".join(
         f"{each.title}: {each.creators}."
         for each in map(BUNDLED.__getitem__, bundled_keys(settings))
     ),
     rounds=lambda settings: [
-        [Trial(trial, (key, settings.first_seed))] for key in bundled_keys(settings)
+        [Trial(trial, (key, settings.first_seed, settings.scoring))]
+        for key in bundled_keys(settings)
     ],
     judge=judge,
     adjustable=("sets", "scoring", "first_seed"),

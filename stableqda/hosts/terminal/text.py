@@ -7,7 +7,8 @@ import pandas as pd
 
 from stableqda.analysis import Diagnosis, Study, Verdict, decide, display, judge
 from stableqda.analysis.summary import Findings
-from stableqda.analysis.wording import printable, shown
+from stableqda.analysis.wording import printable
+from stableqda.tables.phrases import shown
 
 MOST_TAIL_LINES = 40
 MOST_COLUMNS = 20
