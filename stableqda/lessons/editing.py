@@ -9,6 +9,7 @@ from stableqda.lessons import files, own
 from stableqda.lessons.homework import questions
 from stableqda.lessons.homework.quantities import MEASURES, quantity_options
 from stableqda.lessons.own import OwnLesson
+from stableqda.lessons.own_formulas import NUMBERS
 from stableqda.lessons.step import MOST_CONTROLS
 from stableqda.live.controls import CONTROLS
 from stableqda.live.plane.trial import CLASS_LETTERS
@@ -55,7 +56,7 @@ def form_options(scenario: str) -> dict[str, Any]:
     settings = files.read_step({"scenario": scenario}, with_key=True).settings
     return quantity_options(settings) | {
         "controls": [(name, _control_label(name)) for name in own.CONTROL_CHOICES],
-        "numbers": {name: MEASURES[name].label for name in own.NUMBERS},
+        "numbers": {name: MEASURES[name].label for name in NUMBERS},
         "usualControls": own.USUAL_CONTROLS,
         "mostControls": MOST_CONTROLS,
         "mostConditions": questions.MOST_CONDITIONS,

@@ -13,7 +13,8 @@ from stableqda.lessons.checks import (
     write_json,
 )
 from stableqda.lessons.homework.questions import GoalQuestion, NumberQuestion, read_question
-from stableqda.lessons.own import CONTROL_CHOICES, NUMBERS, USUAL_CONTROLS, OwnLesson, OwnStep
+from stableqda.lessons.own import CONTROL_CHOICES, USUAL_CONTROLS, OwnLesson, OwnStep
+from stableqda.lessons.own_formulas import NUMBERS
 from stableqda.lessons.step import MOST_CONTROLS
 from stableqda.live import from_link
 

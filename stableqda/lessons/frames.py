@@ -62,9 +62,11 @@ def handout_page(step: Step, scene: StepScene) -> dict[str, Any]:
     """The step's figures and numbers, for paper. A vote's answer is not given away."""
     # The figure of the panels has the chart along a line in it already.
     charted = step.chart is not None and not (scene.failures or scene.settings.line)
-    parts = {"figure": step.panels, "chart": charted}
+    figures = [step_figure(step, scene, "chart")] if charted else []
+    if step.panels:
+        figures.insert(0, figure_svg(scene, _lines(step, scene), _is_bare(step, None), small=True))
     return {
-        "figures": [step_figure(step, scene, part) for part, shown in parts.items() if shown],
+        "figures": figures,
         "rows": _rows(step, scene),
         "finding": step.finding(scene) if step.finding and not scene.failures else "",
     }

@@ -6,14 +6,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from stableqda.lessons.formulas import ACCURACY, RECALL
 from stableqda.lessons.homework.questions import GoalQuestion, Question, folded
-from stableqda.lessons.step import Formula, Lesson, Row, Step
+from stableqda.lessons.own_formulas import NUMBERS, goal_formula
+from stableqda.lessons.step import Lesson, Step
 from stableqda.live import Scene, Settings, from_link
 from stableqda.live.charts import Chart
 from stableqda.live.controls import SLIDERS
 from stableqda.live.line import line_chart
-from stableqda.live.palette import MODEL_NAMES
 
 NAME = "own"
 USUAL_CONTROLS = ("tail", "likelihood", "estimator")
@@ -22,18 +21,6 @@ CONTROL_CHOICES = (
     "priors", "prior:0", "prior:1", "size:all", "x:1", "y:1", "scale:1", "stretch:1", "angle:1",
     "components", "model_skew", "mass", "fill", "points", "errors", "tails", "compressed",
 )  # fmt: skip
-
-
-def _tail_rows(scene: Scene) -> list[Row]:
-    return [
-        (MODEL_NAMES[key], f"{each.score.tail_recall:.1%}") for key, each in scene.shown.items()
-    ]
-
-
-_TAIL_RECALL = Formula(
-    "tail recall = mean over the classes of tail rows right ÷ tail rows", _tail_rows
-)
-NUMBERS = {"accuracy": ACCURACY, "recall": RECALL, "tail-recall": _TAIL_RECALL}
 
 
 @dataclass(frozen=True)
@@ -67,7 +54,7 @@ class OwnStep:
             self.caption,
             self.settings_for(student),
             self.controls,
-            _goal_formula(goal) if goal else NUMBERS[self.numbers],
+            goal_formula(goal) if goal else NUMBERS[self.numbers],
             reach=None,
             editable=self.question is None,
             tails=self.question is None,
@@ -107,8 +94,3 @@ class OwnLesson:
 
 def _along_the_line(scene: Scene) -> Chart:
     return line_chart(scene) or Chart("The line has no model to chart", [])
-
-
-def _goal_formula(goal: GoalQuestion) -> Formula:
-    wanted = [condition.words for condition in goal.conditions]
-    return Formula("The goal", lambda scene: list(zip(wanted, goal.reached(scene), strict=True)))

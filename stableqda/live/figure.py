@@ -47,15 +47,17 @@ class _Box(NamedTuple):
         return outline(*self.pixels(points))
 
 
-def figure_svg(scene: Scene, extra_lines: Sequence[Line] = (), bare: bool = False) -> str:
-    """With `bare`, only the points are drawn: no model, boundary or score."""
+def figure_svg(
+    scene: Scene, extra_lines: Sequence[Line] = (), bare: bool = False, small: bool = False
+) -> str:
+    """With `bare`, only the points are drawn. With `small`, the words are larger beside them."""
     picture = compose(scene, extra_lines)
     if bare:
         picture = picture._replace(lines=[], panels=[Panel(())])
     count = len(picture.panels)
     columns = 3 if count > 4 else min(count, 2)
     across, up = scene.viewport.unit if scene.generated else (1.25, 1.0)
-    side = 640 if count == 1 else 420
+    side = 640 if count == 1 and not small else 420
     box = _Box(side, side * min(up / across, 2))
     indent = 30 + max(text_width(text, _FONT) for _, text in [(0, "0"), *scene.viewport.ticks(1)])
     heading = 2 * _LEADING * len(picture.panels[0].models) + 6

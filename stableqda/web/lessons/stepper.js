@@ -13,18 +13,15 @@ export class Stepper {
     this.resample = button("New sample", () => view.change({ do: "resample" }));
     this.playground = button("Open in the Playground", () => this.openPlayground());
     this.present = button("Present", () => view.present(!view.presenting), { class: "present" });
-    this.node = el(
-      "div",
-      { class: "toolbar" },
-      this.lessons,
-      this.steps,
+    const actions = [
       this.resample,
       button("Reset", () => view.reset()),
       this.playground,
       button("Handout", () => showHandout(view, view.target.lesson), { class: "off-stage", title: "This lesson, laid out for printing" }),
       button("My lesson", () => editor.open(), { class: "off-stage", title: "Edit, save or load a lesson, or grade homework" }),
       this.present,
-    );
+    ];
+    this.node = el("div", { class: "toolbar" }, el("div", { class: "ways" }, this.lessons, this.steps), el("div", { class: "step-actions" }, actions));
     this.back = button("← Back", () => view.turn(-1));
     this.next = button("Next →", () => view.turn(1), { class: "next" });
     this.turns = el("div", { class: "turns" }, this.back, this.next);
