@@ -1,8 +1,13 @@
 """One dashboard and one Chromium for all the browser tests, and a new visitor for each test."""
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.browser import chromium, find_chromium, streamlit_server
+
+# Every wait is for a condition, so only a failure or a very busy machine takes this long.
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -23,6 +28,6 @@ def server(browser, tmp_path_factory):
 @pytest.fixture
 def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 720})
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(PATIENCE)
     yield context.new_page()
     context.close()

@@ -1,4 +1,4 @@
-"""The pinned Pyodide and the wheels for it: fetched once, through npm and pip, and then kept."""
+"""What the site takes from others, at pinned versions: fetched once, through npm and pip."""
 
 import shutil
 import subprocess
@@ -17,18 +17,23 @@ PYODIDE = "314.0.8"
 # The wheels are built for this Pyodide's Python and platform, so all five change together.
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 WHEELS = {"numpy": "2.6.0", "contourpy": "1.4.0"}
+# The dashboard's typeface, to whose narrow letters the views are fitted.
+FONT, FONT_VERSION = "@fontsource-variable/source-sans-3", "5.3.2"
 PATIENCE_SECONDS = 600
 
 
 class Downloads(NamedTuple):
     pyodide: Path
     wheels: list[Path]
+    font: Path
 
 
 def downloads(report: Callable[[str], None]) -> Downloads:
     wheels = [_kept(name, version, _fetch_wheel, report) for name, version in WHEELS.items()]
     pyodide = _kept("pyodide", PYODIDE, _fetch_from_npm, report)
-    return Downloads(pyodide / "package", [next(folder.glob("*.whl")) for folder in wheels])
+    font = _kept(FONT, FONT_VERSION, _fetch_from_npm, report)
+    files = [next(folder.glob("*.whl")) for folder in wheels]
+    return Downloads(pyodide / "package", files, font / "package")
 
 
 def node_program(name: str) -> str:
@@ -58,7 +63,7 @@ def _kept(
     name: str, version: str, fetch: Callable[[str, str, Path], None], report: Callable[[str], None]
 ) -> Path:
     cache = user_cache_path("stableqda", appauthor=False, ensure_exists=True)
-    folder = cache / f"{name}-{version}"
+    folder = cache / f"{name.rpartition('/')[2]}-{version}"
     if not folder.is_dir():
         report(f"Fetching {name} {version}, once, into {cache}")
         # Moved into place when whole, so that an interrupted fetch leaves nothing behind.

@@ -1,6 +1,7 @@
 """What the site's worker runs under Pyodide. It answers the page as the server would."""
 
 import json
+from pathlib import Path
 
 from stableqda.hosts.replies import reply
 from stableqda.lessons.results import supply
@@ -10,9 +11,9 @@ from stableqda.live import LiveState, Settings
 _VIEWS = {"playground": LiveState(Settings()), "lessons": LessonState()}
 
 
-def supply_results(text: str) -> None:
+def supply_results(file: str) -> None:
     """The lessons' results that need more than NumPy, as the export computed them."""
-    supply(json.loads(text).get)
+    supply(json.loads(Path(file).read_bytes()).get)
 
 
 def answer(text: str) -> str:

@@ -7,20 +7,24 @@ from typing import Any
 
 from stableqda.errors import InputError
 from stableqda.hosts.lesson_results import RESULTS
+from stableqda.hosts.site.ahead import lessons_ahead, playground_ahead
+from stableqda.hosts.site.downloads import downloads, node_program
 from stableqda.hosts.site.folder import SIGNATURE, check_free, versioned, write_site
 from stableqda.hosts.site.pages import FOLDERS, page_html
 from stableqda.hosts.site.runtime import build_runtime
 from stableqda.hosts.web_files import WEB, web_files
 from stableqda.lessons.ready import published
-from stableqda.live import LiveState, Settings, to_link
-from stableqda.live.layout import described
-from stableqda.live.presets import PLAYGROUND
 
 _PAGES = {name: f"{folder}index.html" for name, folder in FOLDERS.items()}
 _SERVICE_WORKER = "offline.js"
-_NOT_IN_THE_APP = ("your_data/", "site/offline.js", "site/precompile.mjs", "hosts/notebook.js")
-_FIRST_SCRIPTS = ("live/", "hosts/tab.js", "hosts/requests.js", "site/engine.js")
-_FIRST_ASPECT = 1.15  # of a panel on a laptop
+_WEB_FOLDERS = ("glossary", "lessons", "live", "site")
+_SHARED_SCRIPTS = ("hosts/requests.js", "hosts/tab.js")
+_LEFT_OUT = ("site/offline.js", "site/precompile.mjs")
+_FIRST_SCRIPTS = ("live/", "hosts/", "site/engine.js", "site/ahead.js")
+_FONT_FILES = {
+    "font.woff2": "files/source-sans-3-latin-wght-normal.woff2",
+    "font-LICENSE.txt": "LICENSE",
+}
 
 
 def export_site(
@@ -41,20 +45,21 @@ def export_site(
 
 def _site_files(lessons: dict[str, str], report: Callable[[str], None]) -> dict[str, bytes]:
     """By path, with the pages last: until they are replaced, the earlier export still works."""
-    runtime = build_runtime(report)
+    node_program("node")  # if it is missing, say so before anything slow
+    fetched = downloads(report)
     report("Computing the lessons' results on real data")
-    results = {name: compute() for name, compute in RESULTS.items()}
-    app = {
-        name: path.read_bytes()
-        for name, path in web_files().items()
-        if not name.startswith(_NOT_IN_THE_APP)
-    }
-    app |= {"engine.zip": runtime.engine, "results.json": json.dumps(results).encode()}
+    results = _json({name: compute() for name, compute in RESULTS.items()})
+    report("Compiling the engine for the browser")
+    runtime = build_runtime(fetched.pyodide, fetched.wheels, results)
+    sources = web_files(*_WEB_FOLDERS) | {name: WEB / name for name in _SHARED_SCRIPTS}
+    sources |= {f"site/{name}": fetched.font / path for name, path in _FONT_FILES.items()}
+    app = {name: path.read_bytes() for name, path in sources.items() if name not in _LEFT_OUT}
+    app |= {"engine.zip": runtime.engine, "lessons-ahead.json": _json(lessons_ahead(lessons))}
     folders = {"app": versioned("app", app), "python": versioned("python", runtime.python)}
     files = {folders["app"] + name: content for name, content in app.items()}
     files |= {folders["python"] + name: content for name, content in runtime.python.items()}
     download = sum(len(files[name]) for name in files if name.endswith((".zip", ".packed")))
-    site = folders | _playground() | {"download": download, "published": lessons}
+    site = folders | playground_ahead() | {"download": download, "published": lessons}
     scripts = [name for name in app if name.startswith(_FIRST_SCRIPTS) and name.endswith(".js")]
     pages = {path: page_html(name, site, scripts) for name, path in _PAGES.items()}
     return (
@@ -62,12 +67,8 @@ def _site_files(lessons: dict[str, str], report: Callable[[str], None]) -> dict[
     )
 
 
-def _playground() -> dict[str, Any]:
-    request = {"link": "", "changes": [], "aspect": _FIRST_ASPECT, "hold": False}
-    return {
-        "playground": {"layout": described(PLAYGROUND, True), "start": to_link(Settings())},
-        "firstFrame": LiveState(Settings()).answer(request),
-    }
+def _json(data: Any) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
 
 
 def _service_worker(files: list[str], version: str) -> bytes:

@@ -6,11 +6,10 @@ import json
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from stableqda.hosts.site.downloads import PYODIDE, downloads, node_program, run
+from stableqda.hosts.site.downloads import PYODIDE, node_program, run
 from stableqda.hosts.web_files import WEB
 
 _PACKAGE = WEB.parent
@@ -29,6 +28,7 @@ _ENGINE = (
 )
 _UNUSED_FOLDERS = {"tests", "f2py", "include", "_examples"}
 _UNUSED_SUFFIXES = {".pyi", ".pxd", ".a"}
+_UNUSED_STANDARD_PACKAGES = ("_pyrepl", "email", "http", "multiprocessing", "unittest")
 _NOTICE = f"""This folder holds Pyodide {PYODIDE} (Mozilla Public License 2.0; its source is the
 project pyodide/pyodide on GitHub), which includes CPython (Python Software Foundation License).
 libraries.zip holds NumPy and ContourPy (three-clause BSD), each with its licence.
@@ -42,10 +42,9 @@ class Runtime(NamedTuple):
     engine: bytes
 
 
-def build_runtime(report: Callable[[str], None]) -> Runtime:
+def build_runtime(pyodide: Path, wheels: list[Path], results: bytes) -> Runtime:
+    """`results` is the JSON of all that the lessons cannot compute in a browser."""
     node = node_program("node")
-    pyodide, wheels = downloads(report)
-    report("Compiling the engine for the browser")
     with tempfile.TemporaryDirectory() as temporary:
         stage = Path(temporary)
         for wheel in wheels:
@@ -55,8 +54,11 @@ def build_runtime(report: Callable[[str], None]) -> Runtime:
             copy = stage / "engine" / source.relative_to(_PACKAGE.parent)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
+        (stage / "engine" / "results.json").write_bytes(results)
         command = [node, str(WEB / "site" / "precompile.mjs"), str(pyodide), str(stage)]
         run(command, stage, "Node.js could not run Pyodide, which needs its version 20 or later.")
+        for name in _UNUSED_STANDARD_PACKAGES:
+            shutil.rmtree(stage / "stdlib" / name)
         lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
         python = {
             # Many static hosts neither compress .wasm nor know .mjs.

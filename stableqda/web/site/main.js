@@ -3,6 +3,7 @@
 import { tabHost } from "../hosts/tab.js";
 import { el } from "../live/dom.js";
 import { View } from "../live/view.js";
+import { answerAhead } from "./ahead.js";
 import { Engine } from "./engine.js";
 
 const site = JSON.parse(document.getElementById("site").textContent);
@@ -26,6 +27,7 @@ function startEngine() {
     },
     onRunning() {
       loading.hidden = true;
+      shown.redraw?.(); // in place of what was computed ahead
       // Only now, so that it finds the large files kept already and fetches none of them twice.
       navigator.serviceWorker?.register(address("offline.js")).catch(() => {});
     },
@@ -53,8 +55,8 @@ function mount(Kind, host, data, signal) {
   const holder = el("div");
   main.replaceChildren(holder);
   const view = new Kind(holder.attachShadow({ mode: "open" }), host);
-  view.show(data);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => view.show(data), { signal });
+  shown.redraw = () => view.show(data);
+  shown.redraw();
   signal.addEventListener("abort", () => view.close());
 }
 
@@ -65,8 +67,9 @@ const PAGES = {
   },
   async lessons(signal) {
     const host = hostOf("lessons", signal);
+    const ask = async (request) => (!engine.running && (await answerAhead(request, site.published))) || host.ask(request);
     const { LessonView } = await import("../lessons/lesson.js");
-    if (!signal.aborted) mount(LessonView, host, {}, signal);
+    if (!signal.aborted) mount(LessonView, { ...host, ask }, {}, signal);
   },
   async glossary(signal) {
     const { definitions } = await import("../glossary/glossary.js");
@@ -103,5 +106,6 @@ for (const link of links) {
   });
 }
 addEventListener("popstate", showPage);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => shown.redraw?.());
 showPage();
 import("../glossary/glossary.js").then(({ underlineTerms }) => underlineTerms());

@@ -21,14 +21,13 @@ async function start(files) {
   const { python, app } = files;
   const bytes = async (url) => new Response(await download(url, files)).arrayBuffer();
   const archives = Promise.all([bytes(`${python}libraries.zip`), bytes(`${app}engine.zip`)]);
-  const results = plainFetch(`${app}results.json`).then((response) => response.text());
   // Pyodide fetches its own files. It would wait for ever on one that fails, so that is reported here.
   self.fetch = (address) => pyodideFile(String(address), files).catch(fail);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([import(`${python}pyodide.js`), import(`${python}pyodide.asm.js`)]);
   const [pyodide, zips] = await Promise.all([loadPyodide({ indexURL: python, createPyodideModule }), archives]);
   for (const zip of zips) pyodide.unpackArchive(zip, "zip");
   const engine = pyodide.pyimport("stableqda.hosts.site.engine");
-  engine.supply_results(await results);
+  engine.supply_results("results.json");
   postMessage({ running: true });
   return engine;
 }
