@@ -12,15 +12,15 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_predict
-from stableqda.analysis.picture import class_picture
-from stableqda.threads import serial_blas
 
 from benchmarks.timing import print_table, seconds
 from stableqda import sample_stable
 from stableqda.analysis import Decision, Study, decide, explain_row, judge, suggest_settings
+from stableqda.analysis.picture import class_picture
 from stableqda.charts.study.models import picture_chart
 from stableqda.live.charts import Size, chart_payload
 from stableqda.tables import read_table
+from stableqda.threads import serial_blas
 
 SIZES = ("1000x10", "20000x20", "285000x30")
 FRAUD, LARGE = 0.0017, 100_000

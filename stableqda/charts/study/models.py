@@ -62,8 +62,8 @@ def picture_chart(
                 np.append(y, y[0]),
             )
         marks.append(Handle("row", row, rows, x, y))
-    across = Axis(shortened(picture.names[0]), (xs[0], xs[-1]))
-    up = Axis(shortened(picture.names[1]), (ys[0], ys[-1]), ticks=() if picture.flat else None)
+    across = Axis(shortened(picture.names[0], 44), (xs[0], xs[-1]))
+    up = Axis(shortened(picture.names[1], 44), (ys[0], ys[-1]), ticks=() if picture.flat else None)
     return Chart(of_largest(title or "The classes", data.counts), [Plot(marks, across, up)])
 
 
@@ -83,8 +83,11 @@ def scores_chart(comparison: Comparison, verdict: Verdict | None, names: list[st
     room = 0.08 * (high - low) or 0.05
     across = measure_axis(comparison.metric)._replace(limits=(low - room, high + room))
     rule = Rule(x=blind, name=f"Ignoring the features: {metric.show(blind)}") if verdict else None
-    plot = interval_plot(names, *figures, across, [verdict.best] if verdict else [], rule)
-    words: list[Mark] = []
+    plot = interval_plot(
+        names, *figures, across, [verdict.best, *verdict.tied] if verdict else [], rule
+    )
+    tied = verdict and verdict.tied
+    words: list[Mark] = [Points([], [], "Best, or within chance", "accent")] if tied else []
     for row, (name, value) in enumerate(zip(names, figures[0], strict=True)):
         if name in found:
             words.append(Label(value, row - 0.33, metric.show(value)))
@@ -92,9 +95,12 @@ def scores_chart(comparison: Comparison, verdict: Verdict | None, names: list[st
             fate = "could not be fitted" if name in comparison.refusals else "to come"
             words.append(Label((low + high) / 2, row, fate, "grey"))
     plot = plot._replace(
-        marks=[*plot.marks, *words], up=plot.up._replace(limits=(len(names) - 0.6, -0.65))
+        marks=[*plot.marks, *words],
+        up=plot.up._replace(
+            limits=(len(names) - 0.6, -0.65), strong=[verdict.best] if verdict else []
+        ),
     )
-    return Chart("On held-out rows, with 95% intervals", [plot])
+    return Chart("Held-out scores, with 95% intervals", [plot])
 
 
 def gaps_chart(verdict: Verdict, key: str) -> Chart:

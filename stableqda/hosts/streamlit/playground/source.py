@@ -99,7 +99,7 @@ def _columns_of(tab: Tab, loaded: LoadedTable, last: Columns | None) -> Columns:
     if len(names) < 2:
         raise InputError(
             f"The picture needs two columns of numbers besides the class, and "
-            f"{shortened(loaded.name)} has {len(names)}. Choose another class column or another file."
+            f"{shortened(loaded.name)} has {len(names)}. Choose another class column or file."
         )
     with st.container(horizontal=True):
         pair = [box(axis, names, i, choice.label) for i, axis in enumerate(_AXES)]

@@ -51,6 +51,7 @@ _STYLE = f"""<style>{STYLE}
 .st-key-choices, .st-key-answer, .st-key-answer [role="tabpanel"] > div {{ gap: 0.55rem; }}
 .st-key-answer [role="tabpanel"] {{ padding-top: 0.6rem; }}
 .st-key-headline h3 {{ font-size: 1.2rem; line-height: 1.35; padding: 0 0 1rem; }}
+.st-key-answer [data-testid="stCaptionContainer"] p {{ line-height: 1.35; }}
 .st-key-answer p, .st-key-choices p {{ overflow-wrap: anywhere; }}
 .st-key-answer [data-testid="stAlertContainer"] {{ padding: 0.5rem 0.75rem; }}
 .st-key-answer [data-testid="stAlertContainer"] p {{ font-size: 0.875rem; }}
@@ -137,16 +138,14 @@ def _show_questions(
                     choices, verdict, [*filter(verdict.intervals.get, study.comparison.listed)]
                 )
             with rest:
-                place = (
-                    show_what_if_controls(study, choices, start) if question == _WHAT_IF else rest
-                )
-            with place:
+                if question == _WHAT_IF:
+                    show_what_if_controls(study, choices, start)
                 answer = _answer(Answer(tab, work, choices, verdict, start, start), model_box)
         if question == _FIRST:
             with first, explained():
                 show_first_screen(work, choices, choice, verdict, answer, is_done)
         if answer:
-            with place, explained():
+            with rest, explained():
                 QUESTIONS[question](answer)
 
 

@@ -32,7 +32,7 @@ def show_take_away(answer: Answer) -> None:
     choice = study.choice
     notices = roles.kept_leak_notes(choice) + roles.leak_notes(choice)
     notices += roles.set_aside_notes(choice)
-    headline(f"{model.name}. {outcome_of(answer).rule}")
+    headline(f"The model is {model.name}. {outcome_of(answer).rule}")
     with st.container(horizontal=True, gap="xsmall"):
         download_button(
             "Report (HTML)",

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from stableqda.analysis import Study
 from stableqda.analysis.changes import WHAT_IF, alerts_table, change_table, describe_changes
@@ -33,9 +32,8 @@ _CURVE_FIELDS = ("pooling", "shrinkage")
 Binder = Callable[..., dict[str, Any]]
 
 
-def show_what_if_controls(study: Study, choices: Choices, start: Contender) -> DeltaGenerator:
-    """They stay when a change cannot be fitted. Returns the place for the outcome."""
-    controls, outcome = st.columns([2, 3.2], gap="medium")
+def show_what_if_controls(study: Study, choices: Choices, start: Contender) -> None:
+    """They stay when a change cannot be fitted."""
     variation, name = choices.variation, start.name
 
     def changing(field: str, shown: Any, store: Callable[[Any], object] | None = None) -> dict:
@@ -47,11 +45,13 @@ def show_what_if_controls(study: Study, choices: Choices, start: Contender) -> D
 
         return kept(variation, field, shown, change)
 
-    with controls.container(gap="xsmall"):
+    columns, priors, spec = (each.container(gap="xsmall") for each in st.columns(3, gap="medium"))
+    with columns:
         _choose_columns(study, choices, changing)
+    with priors:
         _choose_priors(study, choices, changing)
+    with spec:
         _choose_spec(choices, start, changing)
-    return outcome
 
 
 def _choose_columns(study: Study, choices: Choices, changing: Binder) -> None:
@@ -77,7 +77,7 @@ def _choose_priors(study: Study, choices: Choices, changing: Binder) -> None:
         store = partial(variation.weights.__setitem__, name)
         binding = changing(f"weight_{name}", variation.weights.get(name, share), store)
         title = f"Weight of {markdown_text(shortened(name, 14))}"
-        row.number_input(title, 1e-9, 1e9, step=0.05, format="%.3g", width=150, **binding)
+        row.number_input(title, 1e-9, 1e9, step=0.05, format="%.3g", width=135, **binding)
 
 
 def _choose_spec(choices: Choices, start: Contender, changing: Binder) -> None:
@@ -111,30 +111,41 @@ def _choose_spec(choices: Choices, start: Contender, changing: Binder) -> None:
 
 
 def show_what_if(answer: Answer) -> None:
+    choices = answer.choices
+    left, right = st.columns([1.15, 1], gap="medium")
+    with left.container(gap="xsmall"):
+        baseline = _show_change(answer)
+    with right.container(gap="xsmall"):
+        _show_curve(answer)
+        st.caption(
+            "Your changes hold for the whole page. Each is scored on the same held-out rows, so if "
+            "you try many and keep the best, its score will be a little too good."
+        )
+    if baseline and (box := fold(choices, "changed rows", "The rows whose class changes")):
+        with box:
+            show_disagreement(answer, baseline, answer.model, ("Baseline", WHAT_IF))
+
+
+def _show_change(answer: Answer) -> Contender | None:
+    """Against the pinned baseline, or else the unchanged model, which is returned."""
     study, work, choices, model = answer.study, answer.work, answer.choices, answer.model
     pin, origin, decision = choices.pin, answer.start, choices.decision
+    _offer_pin(choices, origin.name)
     baseline: Contender | None = origin
-    if pin and pin.start in study.comparison.results:
+    if pin and pin.start not in study.comparison.results:
+        st.caption(f"The pinned baseline comes back once {pin.start} has been fitted.")
+        return None
+    if pin:
         origin, decision = study.model(pin.start), pin.decision
         baseline = work.varied("pin", origin, pin.variation)
-    elif pin:
-        st.caption(f"The pinned baseline comes back once {pin.start} has been fitted.")
     if baseline:
         before = describe_changes(origin, baseline) if baseline != origin else origin.name
-        after = describe_changes(answer.start, model)
-        show_notes([f"Baseline{' (pinned)' if pin else ''}: {before}.", f"{WHAT_IF}: {after}."])
+        after = describe_changes(answer.start, model) if model != answer.start else model.name
+        show_notes([f"Baseline{' (pinned)' if pin else ''}: {before}. {WHAT_IF}: {after}."])
         table(change_table(baseline, model), "The change in each measure")
         both = (baseline, decision), (model, choices.decision)
         table(work.keep("alerts", both, lambda: alerts_table(*both)), "The change in alerts")
-    _offer_pin(choices, answer.start.name)
-    st.caption(
-        "Your changes hold for the whole page. Each is scored on the same held-out rows, so if you "
-        "try many and keep the best, its score will be a little too good."
-    )
-    _show_curve(answer)
-    if baseline and (box := fold(choices, "changed rows", "The rows whose class changes")):
-        with box:
-            show_disagreement(work, baseline, model, ("Baseline", WHAT_IF))
+    return baseline
 
 
 def _offer_pin(choices: Choices, start: str) -> None:
@@ -154,5 +165,5 @@ def _show_curve(answer: Answer) -> None:
     identity = (answer.start, model.comparison.plan, model.entry.priors, others)
     if curve := answer.work.finished("curve", identity, lambda: RegularizationCurve(study, model)):
         pooling = spec.pooling if isinstance(spec, Spec) else None
-        chart("regularization", regularization_chart(curve.table, curve.metric, pooling), 280)
+        chart("regularization", regularization_chart(curve.table, curve.metric, pooling), 300)
         show_notes([curve.caption])

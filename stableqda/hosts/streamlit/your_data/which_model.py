@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from stableqda.analysis import Verdict, display
+from stableqda.analysis import Verdict, decide, display
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.entries import standard_entries
 from stableqda.analysis.exports import Disagreement
@@ -113,21 +113,20 @@ def _show_rival(answer: Answer) -> None:
         return
     rival = study.model(pick(answer.choices, "rival", f"{model.name} against", others, width=300))
     for column, each in zip(st.columns(2), (model, rival), strict=True):
-        column.markdown(f"**{each.name}**, giving each row its likeliest class")
-        column.html(
-            confusion_html(each.comparison.results[each.name].confusion, study.data.classes)
-        )
-    show_disagreement(answer.work, model, rival, (model.name, rival.name))
+        counts = decide(each, answer.choices.decision).confusion
+        column.markdown(f"**{each.name}**")
+        column.html(confusion_html(counts, study.data.classes))
+    show_disagreement(answer, model, rival, (model.name, rival.name))
 
 
 def show_disagreement(
-    work: Work, first: Contender, second: Contender, names: tuple[str, str]
+    answer: Answer, first: Contender, second: Contender, names: tuple[str, str]
 ) -> None:
-    found = work.keep(
-        "disagreement", (first, second), lambda: Disagreement(work.study, first, second)
-    )
+    """Both under the page's decision rule."""
+    asked = (first, second, answer.choices.decision)
+    found = answer.work.keep("disagreement", asked, lambda: Disagreement(answer.study, *asked))
     if not found.count:
-        st.markdown("**The two give every held-out row the same likeliest class.**")
+        st.markdown("**The two give every held-out row the same class.**")
         return
     st.markdown(
         f"**They disagree on {found.count:,} held-out rows.** {names[0]} is right on "

@@ -99,7 +99,7 @@ class Work:
         return task.worker
 
     def varied(self, slot: str, start: Contender, variation: Variation) -> Contender | None:
-        """`start` with the visitor's changes, on the same held-out rows. None while it is fitted."""
+        """`start` as changed, on the same held-out rows. None while it is being fitted."""
         study, data = self.study, self.study.data
         entry = variation.entry(start.entry, dict(zip(data.classes, data.shares, strict=True)))
         plan = variation.plan(study.settings.plan, data.features)
