@@ -77,12 +77,16 @@ def scores_chart(comparison: Comparison, verdict: Verdict | None, names: list[st
     """Each model's own score with its interval. A row still to come keeps its place."""
     metric, found = METRICS[comparison.metric], verdict.intervals if verdict else {}
     figures = np.array([found.get(name, (np.nan,) * 3) for name in names], dtype=float).T
-    blind = verdict.blind.value if verdict else np.nan
-    known = np.append(figures[np.isfinite(figures)], blind) if verdict else np.array([0.0, 1.0])
-    low, high = float(np.nanmin(known)), float(np.nanmax(known))
-    room = 0.08 * (high - low) or 0.05
+    blind, known = verdict.blind.value if verdict else np.nan, figures[np.isfinite(figures)]
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+    # A baseline far from every model would squeeze their intervals into a corner.
+    is_near = max(low - blind, blind - high) <= 1.5 * (high - low) or low == high
+    if is_near:
+        low, high = min(low, blind), max(high, blind)
+    room = 0.1 * (high - low) or 0.05
     across = measure_axis(comparison.metric)._replace(limits=(low - room, high + room))
-    rule = Rule(x=blind, name=f"Ignoring the features: {metric.show(blind)}") if verdict else None
+    key = f"Ignoring the features: {metric.show(blind)}{'' if is_near else ', off the scale'}"
+    rule = Rule(x=blind, name=key) if verdict else None
     plot = interval_plot(
         names, *figures, across, [verdict.best, *verdict.tied] if verdict else [], rule
     )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from stableqda.analysis import Study, Verdict, display, judge
-from stableqda.analysis.changes import describe_changes
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.decision import LIKELIEST, Decision, cut_curve, decide
 from stableqda.analysis.distributions import column_distribution
@@ -18,7 +17,7 @@ from stableqda.charts.text import html_text, shortened
 from stableqda.live.charts import Chart, Size, chart_payload
 from stableqda.tables.phrases import named
 
-_WIDTH = 1000
+_WIDTH, _TALL = 1000, 385
 _DISTRIBUTIONS = 4
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -50,12 +49,16 @@ def html_report(
     model: Contender | None = None,
     decision: Decision = LIKELIEST,
     row: int | None = None,
+    changes: str = "",
 ) -> str:
-    """The study as it stands, explained for `model` (the best) under `decision`, and one `row`."""
+    """The study as it stands, explained for `model` (the best) under `decision`, and one `row`.
+
+    `changes` says how the model differs from those that were compared.
+    """
     verdict = judge(study.comparison, study.diagnosed())
     model = model or study.model(verdict.best)
     body = [
-        *_comparison(study, verdict, model),
+        *_comparison(study, verdict, model, changes),
         *_columns(study, model),
         *_row(study, model, decision, row),
         *_decision(study, model, decision),
@@ -68,18 +71,18 @@ def html_report(
     return _PAGE.format(title=title, width=_WIDTH, style=STYLE, body="\n".join(body))
 
 
-def _comparison(study: Study, verdict: Verdict, model: Contender) -> Iterator[str]:
+def _comparison(study: Study, verdict: Verdict, model: Contender, changes: str) -> Iterator[str]:
     comparison, picture = study.comparison, class_picture(study, model)
     yield f'<p class="answer">{html_text(verdict.sentence)}</p>'
     if waiting := comparison.pending:
         yield _text(f"Not yet fitted when this was made: {'; '.join(waiting)}.")
     yield _text(study.warning or "", study.held_out_sentence)
-    start = next((each for each in comparison.results if model.name.startswith(f"{each},")), None)
-    used = describe_changes(study.model(start), model) if start else model.name
+    used = changes or model.name
     yield _text(f"The model that is explained below: {used}.")
     yield "<h2>Can these classes be told apart, and by what model?</h2>"
     scores = models.scores_chart(comparison, verdict, list(comparison.listed))
-    yield _charts(models.picture_chart(picture, study.data), scores)
+    height = max(_TALL, height_of(scores) or 0)
+    yield _charts(models.picture_chart(picture, study.data), scores, height=height)
     yield _text(picture.caption, f"{verdict.certainty} {verdict.advice}")
     yield ranking_html(display.comparison_table(comparison, verdict))
     yield _text(display.INTERVALS)
@@ -134,13 +137,13 @@ def _text(*paragraphs: str) -> str:
     return "".join(f"<p>{html_text(each)}</p>" for each in paragraphs if each)
 
 
-def _charts(*charts: Chart | None) -> str:
+def _charts(*charts: Chart | None, height: int | None = None) -> str:
     """Two to a row, or one across the page."""
     drawn = [chart for chart in charts if chart]
     width = _WIDTH if len(drawn) == 1 else _WIDTH / 2 - 16
     figures = (
         f"<figure><figcaption>{html_text(chart.title)}</figcaption>"
-        f"{chart_payload(chart, Size(width, height_of(chart)))['svg']}</figure>"
+        f"{chart_payload(chart, Size(width, height or height_of(chart)))['svg']}</figure>"
         for chart in drawn
     )
     return f'<div class="charts">{"".join(figures)}</div>'

@@ -7,7 +7,16 @@ const TWIN_ANSWERS_WITHIN = 120;
 const PATIENCE = 1500;
 export const GONE = 410;
 
-const kept = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
+// A page in another site's frame may be denied storage. Its tab then lasts until it is reloaded.
+function stored(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+const kept = JSON.parse(stored((storage) => storage.getItem(KEY))) ?? {};
 if (ARRIVAL === "navigate") kept.plotted = false; // a link opens its own scenario
 let page; // the component through which Python hears from this tab
 
@@ -21,10 +30,12 @@ let settled = !kept.secret;
 others.postMessage({ asks: kept.secret });
 const settling = new Promise((resolve) => setTimeout(resolve, settled ? 0 : TWIN_ANSWERS_WITHIN));
 
-const { promise: known, resolve: knowSecret } = Promise.withResolvers();
+let knowSecret;
+const known = new Promise((resolve) => { knowSecret = resolve; });
 
 export function keep(values) {
-  sessionStorage.setItem(KEY, JSON.stringify(Object.assign(kept, values)));
+  Object.assign(kept, values);
+  stored((storage) => storage.setItem(KEY, JSON.stringify(kept)));
 }
 
 export async function greet(component) {

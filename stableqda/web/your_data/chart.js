@@ -17,7 +17,7 @@ class ServedChart {
     const { paper } = this.view;
     for (const end of ["pointerup", "pointercancel"]) paper.addEventListener(end, () => this.drop());
     // A chart in a box that is still opening has no width to be drawn at yet.
-    new ResizeObserver(() => this.view.chart || this.draw()).observe(paper);
+    new ResizeObserver(() => this.view.chart || this.busy || this.draw()).observe(paper);
     paper.addEventListener("click", (event) => event.pointerType === "touch" && this.tap(event));
   }
 

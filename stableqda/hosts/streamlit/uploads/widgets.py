@@ -11,7 +11,7 @@ from stableqda.hosts.streamlit.uploads.store import STORE
 from stableqda.hosts.streamlit.uploads.tab import Download, Tab
 from stableqda.tables import limits
 
-_SCRIPT = "uploads/main.js"
+_SCRIPT = "uploads/boxes.js"
 _SECRET, _CLAIMED, _CLAIM, _TAB = "tab_secret", "tab_claimed", "tab_claim", "tab_last"
 # Set once a browser has uploaded something. It holds no secret, since every tab would share it.
 _COOKIE = "stableqda_uploads"

@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from stableqda.analysis import Settings, Verdict, judge
-from stableqda.analysis.changes import describe_changes
 from stableqda.analysis.settings import suggest_settings
 from stableqda.charts.study.tables import STYLE
 from stableqda.charts.text import markdown_text
@@ -52,6 +51,10 @@ _STYLE = f"""<style>{STYLE}
 .st-key-answer [role="tabpanel"] {{ padding-top: 0.6rem; }}
 .st-key-headline h3 {{ font-size: 1.2rem; line-height: 1.35; padding: 0 0 1rem; }}
 .st-key-answer [data-testid="stCaptionContainer"] p {{ line-height: 1.35; }}
+div:has(> .st-key-progress) {{ position: absolute; }}
+.st-key-progress {{ position: fixed; left: 50%; bottom: 0.5rem; translate: -50%; z-index: 99;
+  width: min(34rem, 94vw); padding: 0.4rem 0.9rem 0.6rem; border-radius: 0.5rem;
+  background: rgba(128,128,128,0.16); backdrop-filter: blur(24px); }}
 .st-key-answer p, .st-key-choices p {{ overflow-wrap: anywhere; }}
 .st-key-answer [data-testid="stAlertContainer"] {{ padding: 0.5rem 0.75rem; }}
 .st-key-answer [data-testid="stAlertContainer"] p {{ font-size: 0.875rem; }}
@@ -83,7 +86,8 @@ def _show_table(tab: Tab, work: Work, choices: Choices, controls: DeltaGenerator
     loaded, columns = work.loaded, list(work.loaded.table.frame.columns)
     choices.drop_all_but(columns)
     asked = (choices.label, choices.overrides)
-    usual, choice = work.keep("suggestion", asked, partial(_suggestion, work, choices))
+    with st.container(), st.spinner("Looking at the columns"):
+        usual, choice = work.keep("suggestion", asked, partial(_suggestion, work, choices))
     is_open = bool(choice.rivals) and choices.label is None
     with controls:
         side.choose_label(choices, loaded.labels, choice, is_open)
@@ -97,7 +101,8 @@ def _show_table(tab: Tab, work: Work, choices: Choices, controls: DeltaGenerator
         side.choose_options(choices, settings, columns)
     roles.show_roles(choices, choice, loaded.table)
     try:
-        work.study_under(settings)
+        with st.container(), st.spinner("Preparing the rows"):
+            work.study_under(settings)
     finally:  # a way of holding out that fails must leave the control that undoes it
         with held_out:
             side.choose_held_out(choices, settings, work.study.ways if work.tasks else [])
@@ -124,9 +129,9 @@ def _show_questions(
     question = choices.question or _FIRST
     panels = st.tabs(list(QUESTIONS), default=question, **kept(choices, "question", question))
     with panels[list(QUESTIONS).index(question)]:
-        first, progress, rest = st.container(), st.container(), st.container()
+        first, rest = st.container(), st.container()
         if not is_done:
-            with progress:
+            with st.container(key="progress"):
                 show_progress(STUDY, seen, "The answer may still change. " if verdict else "")
         answer = None
         if verdict:
@@ -157,9 +162,7 @@ def _answer(unchanged: Answer, model_box: DeltaGenerator) -> Answer | None:
     answer = unchanged._replace(model=model) if model else None
     with model_box:
         if answer:
-            side.show_rule(
-                describe_changes(start, model) if model != start else "", outcome_of(answer).rule
-            )
+            side.show_rule(answer.changes, outcome_of(answer).rule)
         if model != start:
             side.offer_undo(choices)
     return answer

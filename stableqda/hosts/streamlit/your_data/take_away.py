@@ -29,7 +29,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
 def show_take_away(answer: Answer) -> None:
     study, model, decision = answer.study, answer.model, answer.choices.decision
     name, bundled, row = answer.work.loaded.name, answer.work.loaded.bundled, chosen_row(answer)
-    choice = study.choice
+    choice, changes = study.choice, answer.changes
     notices = roles.kept_leak_notes(choice) + roles.leak_notes(choice)
     notices += roles.set_aside_notes(choice)
     headline(f"The model is {model.name}. {outcome_of(answer).rule}")
@@ -37,7 +37,7 @@ def show_take_away(answer: Answer) -> None:
         download_button(
             "Report (HTML)",
             "report.html",
-            lambda: html_report(study, name, notices, model, decision, row),
+            lambda: html_report(study, name, notices, model, decision, row, changes),
         )
         download_button(
             "Model file", "model.json", lambda: final_model(study, model, decision).to_bytes()

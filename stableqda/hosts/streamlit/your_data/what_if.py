@@ -140,7 +140,7 @@ def _show_change(answer: Answer) -> Contender | None:
         baseline = work.varied("pin", origin, pin.variation)
     if baseline:
         before = describe_changes(origin, baseline) if baseline != origin else origin.name
-        after = describe_changes(answer.start, model) if model != answer.start else model.name
+        after = answer.changes or model.name
         show_notes([f"Baseline{' (pinned)' if pin else ''}: {before}. {WHAT_IF}: {after}."])
         table(change_table(baseline, model), "The change in each measure")
         both = (baseline, decision), (model, choices.decision)

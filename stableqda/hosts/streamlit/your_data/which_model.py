@@ -1,5 +1,7 @@
 """Can these classes be told apart, and by what model?"""
 
+from functools import partial
+
 import streamlit as st
 
 from stableqda.analysis import Verdict, decide, display
@@ -26,7 +28,7 @@ from stableqda.hosts.streamlit.your_data.parts import (
 )
 from stableqda.hosts.streamlit.your_data.plane import show_plane
 from stableqda.hosts.streamlit.your_data.roles import set_aside_notes, show_column_notes
-from stableqda.hosts.streamlit.your_data.work import Answer, Work
+from stableqda.hosts.streamlit.your_data.work import Answer, Once, Work
 from stableqda.tables.dataset import Choice
 
 MOST_ROWS_SHOWN = 500
@@ -35,7 +37,13 @@ _USUAL = [entry.name for entry in standard_entries() if entry.listed]
 
 
 def picture_of(work: Work, model: Contender | None) -> Picture:
-    return work.keep("picture", (work.study, model), lambda: class_picture(work.study, model))
+    """With a quick model's boundary, until the comparison and then `model`'s own are finished."""
+    study = work.study
+    if model and work.job.done:
+        draw = partial(class_picture, study, model)
+        if done := work.finished("picture", model, lambda: Once("the boundary", draw)):
+            return done.value
+    return work.keep("picture", study, lambda: class_picture(study))
 
 
 def show_first_screen(
@@ -59,9 +67,11 @@ def show_first_screen(
         chart("scores", scores_chart(study.comparison, verdict, names), _HEIGHT)
         show_notes([study.held_out_sentence])
     with left, explained():
+        place = st.container()  # above any progress bar
         picture = picture_of(work, answer.model if answer else None)
-        chart("picture", picture_chart(picture, study.data), _HEIGHT)
-        show_notes([picture.caption])
+        with place:
+            chart("picture", picture_chart(picture, study.data), _HEIGHT)
+            show_notes([picture.caption])
     said = show_column_notes(choices, choice)
     notes = [note for note in study.notes if note not in said]
     show_notes([display.setting_sentence(study), *notes, *set_aside_notes(choice)[:6]])

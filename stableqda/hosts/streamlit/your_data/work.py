@@ -9,6 +9,7 @@ import streamlit as st
 from cachetools import LRUCache
 
 from stableqda.analysis import Comparison, Settings, Study, Verdict
+from stableqda.analysis.changes import describe_changes
 from stableqda.analysis.comparison import Contender
 from stableqda.charts.text import markdown_text
 from stableqda.errors import InputError
@@ -105,7 +106,7 @@ class Work:
         plan = variation.plan(study.settings.plan, data.features)
         if (entry, plan) == (start.entry, study.settings.plan):
             return start
-        entry = replace(entry, name=f"{start.name}, changed")
+        entry = replace(entry, name=f"{start.name} (changed)")
         earlier = [each.worker for each in self.tasks.values() if type(each.worker) is Comparison]
         changed = self.finished(
             slot, (study, entry, plan), lambda: study.what_if(entry, plan, *earlier)
@@ -174,6 +175,11 @@ class Answer(NamedTuple):
     @property
     def study(self) -> Study:
         return self.work.study
+
+    @property
+    def changes(self) -> str:
+        """The model with the visitor's changes in words, if there are any."""
+        return describe_changes(self.start, self.model) if self.model != self.start else ""
 
     @property
     def finished(self) -> list[str]:
