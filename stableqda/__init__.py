@@ -19,6 +19,7 @@ _MODULES = {
     "load_model": "analysis.saved_model",
     "load_bundled": "bundled",
     "read_table": "tables",
+    "plot_boundaries": "charts.boundaries",
     "ClassShape": "live.plane.shapes",
     "Cluster": "live.plane.shapes",
     "Scenario": "live.plane.scenario",

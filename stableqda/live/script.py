@@ -6,7 +6,7 @@ Users' text enters it only through repr.
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
-from stableqda.core.catalogue import constructor, family
+from stableqda.core.catalogue import MODELS
 from stableqda.core.spec import Spec
 from stableqda.errors import InputError
 from stableqda.live.models import Recipe, recipes
@@ -15,6 +15,13 @@ from stableqda.live.plane.shapes import ClassShape
 from stableqda.live.plane.trial import TableTrial
 from stableqda.live.scene import Scene
 
+# Written out even at their defaults, so that a script outlives a change of default.
+_ARGUMENTS = {
+    "lda": ("estimator",),
+    "qda": ("estimator",),
+    "rda": ("pooling", "shrinkage", "estimator"),
+    "stable": ("likelihood", "alpha", "estimator", "components", "skew"),
+}
 _SCRIPT = '''"""The stableqda Playground's numbers: held-out accuracy, and tail recall by class."""
 
 import numpy as np
@@ -93,9 +100,9 @@ def script_text(scene: Scene) -> str:
     trial, chosen = scene.trial, recipes(scene.settings, scene.trial)
     keys = [key for key in (*scene.settings.models, "bayes") if key in chosen]
     imports = {"InputError", "tail_recall"}
-    fitted = [chosen[key] for key in keys if not chosen[key].known]
-    imports |= {family(recipe.spec).class_name for recipe in fitted if not recipe.rival}
-    has_rival = any(recipe.rival for recipe in fitted)
+    fitted = [key for key in keys if not chosen[key].known]
+    imports |= {MODELS[key].class_name for key in fitted if key in MODELS}
+    has_rival = any(chosen[key].rival for key in fitted)
     if not isinstance(trial, TableTrial):
         imports |= {"ClassShape", "Scenario", "Spec"}
         imports |= {"Cluster" for shape in scene.settings.classes if shape.others}
@@ -106,7 +113,7 @@ def script_text(scene: Scene) -> str:
     else:
         raise InputError("These rows did not come from a file, so no script can read them.")
     models = [
-        f"    {MODEL_NAMES.get(key, 'Bayes rule')!r}: {_model(chosen[key], trial.names)},"
+        f"    {MODEL_NAMES.get(key, 'Bayes rule')!r}: {_model(key, chosen[key], trial.names)},"
         for key in keys
     ]
     return _SCRIPT.format(
@@ -121,7 +128,7 @@ def script_text(scene: Scene) -> str:
     )
 
 
-def _model(recipe: Recipe, names: Sequence[str]) -> str:
+def _model(key: str, recipe: Recipe, names: Sequence[str]) -> str:
     spec = recipe.spec
     if spec.priors:  # a classifier takes them in the order of its sorted labels
         pairs = sorted(zip(names, spec.priors, strict=True))
@@ -129,7 +136,9 @@ def _model(recipe: Recipe, names: Sequence[str]) -> str:
     if recipe.rival and not recipe.known:
         return f"Rival({_LOGISTIC if recipe.logistic else 'GaussianNB()'}, {spec.priors!r})"
     if not recipe.known:
-        return constructor(spec)
+        named = (*_ARGUMENTS[key], "priors") if spec.priors else _ARGUMENTS[key]
+        given = {name: getattr(spec, name) for name in named}
+        return f"{MODELS[key].class_name}({_arguments(given)})"
     given = {
         each.name: getattr(spec, each.name)
         for each in fields(Spec)

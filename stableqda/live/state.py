@@ -9,7 +9,7 @@ from stableqda.errors import InputError
 from stableqda.live.data_file import data_csv
 from stableqda.live.edits import edited
 from stableqda.live.figure import figure_svg
-from stableqda.live.link import from_link, salvage_link
+from stableqda.live.link import from_link, salvage_link, to_link
 from stableqda.live.plane.trial import TableTrial
 from stableqda.live.plane.viewport import Viewport
 from stableqda.live.scene import Reuse, Scene, build_scene
@@ -92,7 +92,9 @@ class LiveState:
         settings, problems = self.settings, list[str]()
         before = self._shown[1] if self._shown and self._shown[0] is settings else None
         if request["link"]:
-            (settings, problems), before = salvage_link(request["link"]), request.get("subject")
+            before = request.get("subject")
+            if request["link"] != to_link(settings):  # writing is quicker than reading
+                settings, problems = salvage_link(request["link"])
         (classes, plane), (old_classes, old_plane) = subject, before or subject
         if classes != old_classes and settings.chosen_priors:
             priors = "shares" if settings.priors == "chosen" else settings.priors

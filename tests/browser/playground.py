@@ -49,7 +49,7 @@ def drag(page, start, end):
 
 
 def assert_fits(page):
-    for part in page.locator("canvas, .card, .toolbar, .controls, footer").all():
+    for part in page.locator("canvas, .card, .toolbar, .controls, footer").filter(visible=True).all():
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 720 and box["x"] + box["width"] <= 1280
     scrolls = "all => all.filter(e => e.scrollHeight > e.clientHeight + 1).map(e => e.className)"

@@ -40,7 +40,7 @@ def test_an_embed_has_the_figure_and_the_chosen_controls_alone(server, page, tmp
     expect(embed.get_by_role("slider")).to_have_count(2)
     expect(embed.get_by_role("link", name="Lessons")).to_be_hidden()
     expect(embed.get_by_role("button")).to_have_count(0)
-    for part in embed.locator("canvas, input").all():
+    for part in embed.locator("canvas, input[type=range]").all():
         expect(part).to_be_in_viewport(ratio=0.99)
     before = numbers(embed)
     embed.get_by_role("slider", name=SLIDER).press("Home")

@@ -4,6 +4,7 @@ A curve is an (n, 2) array in which a row of NaN lifts the pen.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -73,11 +74,20 @@ class DecisionMap:
         # The nudge gives an exact tie to the earlier class, as `predict` does.
         return [_contours_of(lead + 1e-300) for lead in reversed(leads)]
 
+    def _scores_on(self, curve: Floats) -> Floats:
+        """(K, n) for a contour's points, each of which lies between two nodes of the grid."""
+        steps = np.fmax((curve - NODES[0]) / (NODES[1] - NODES[0]), 0)
+        below, above = np.floor(steps + 1e-9), np.ceil(steps - 1e-9)
+        first, second = (
+            self.scores.take((at @ (1, SIDE)).astype(np.intp), 1) for at in (below, above)
+        )
+        return first + (second - first) * ((steps - below) @ (1, 1))
+
     def _visible(self, curve: Floats, owners: Ints) -> Floats:
         """The parts of each class's curve that no earlier class covers, cut at the junctions."""
         if not owners.any():
             return curve
-        scores = self.model.scores(self.viewport.to_data(np.nan_to_num(curve))).T
+        scores = self._scores_on(curve)
         earlier = np.arange(len(scores))[:, None] < owners
         best_earlier = np.where(earlier, scores, -np.inf).max(axis=0)
         lead = np.where(earlier, -np.inf, scores).max(axis=0) - best_earlier
@@ -101,6 +111,7 @@ def joined(curves: Iterable[Floats]) -> Floats:
     return np.concatenate([_PEN_UP, *(part for curve in curves for part in (curve, _PEN_UP))])
 
 
+@lru_cache(maxsize=8)  # each model of a frame needs it, and each frame of a drag
 def _grid_in(viewport: Viewport) -> Floats:
     across, up = viewport.to_data(np.column_stack([NODES, NODES])).T
     return np.array([np.tile(across, SIDE), np.repeat(up, SIDE)]).T

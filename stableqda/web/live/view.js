@@ -89,10 +89,7 @@ export class View {
     if (before?.start === data.start) return this.channel.refresh();
     if (before) return this.jump(data.start);
     const link = this.layout.address ? address.link : "";
-    if (host.firstFrame && [host.firstFrame.link, ""].includes(link)) {
-      this.frame = host.firstFrame;
-      this.showFrame();
-    }
+    if (host.firstFrame && [host.firstFrame.link, ""].includes(link)) this.draw(host.firstFrame);
     this.jump(link);
   }
 
@@ -167,7 +164,9 @@ export class View {
   wait() {
     this.root.ariaBusy = true;
     clearTimeout(this.slow);
-    this.slow = setTimeout(() => this.root.classList.toggle("waiting", this.channel.busy), SLOW_AFTER);
+    // A picture that was drawn ahead of time is not out of date until something is changed.
+    const stale = () => this.channel.busy && (this.frame !== this.host.firstFrame || this.history.length > 0);
+    this.slow = setTimeout(() => this.root.classList.toggle("waiting", stale()), SLOW_AFTER);
   }
 
   trouble(text) {
@@ -180,14 +179,18 @@ export class View {
     this.root.classList.remove("waiting");
     // An undo must not bring another table's priors or inspected point to this one.
     if (this.frame && String(this.frame.subject) !== String(frame.subject)) this.history.clear();
-    this.frame = frame;
     if (frame.problems.length) this.problems = frame.problems;
+    this.draw(frame);
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.settle(), SETTLE_AFTER);
+  }
+
+  draw(frame) {
+    this.frame = frame;
     this.selected = Math.min(this.selected, frame.classes.length - 1);
     this.cluster = Math.min(this.cluster, (frame.clusters[this.selected]?.length ?? 1) - 1);
     this.showFrame();
     this.root.dataset.frame = Number(this.root.dataset.frame) + 1;
-    clearTimeout(this.settling);
-    this.settling = setTimeout(() => this.settle(), SETTLE_AFTER);
   }
 
   settle() {
