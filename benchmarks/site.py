@@ -9,12 +9,12 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks.browser import chromium, static_server
-from benchmarks.live_view import LIVE_PICTURE, baseline_ms, pictures_per_second
+from benchmarks.live_view import baseline_ms, pictures_per_second
 from benchmarks.timing import print_table
 from stableqda.hosts.site.export import export_site
 
 VISITS = 5
-# Records, by the page's own clock, when the first picture and the first computed one are painted.
+# Records, by the page's own clock, when there is a picture, and when Python has redrawn it.
 _STOPWATCH = """
 window.seen = {};
 (function look() {
@@ -30,7 +30,7 @@ def first_visit(browser: Browser, url: str) -> tuple[float, float, float]:
     """Seconds to the first picture and to a computed one, and pictures a second in a drag."""
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
-        page.add_init_script(_STOPWATCH % LIVE_PICTURE)
+        page.add_init_script(_STOPWATCH % '[data-frame][aria-busy="false"]')
         page.goto(url)
         page.wait_for_function("seen.live", timeout=120_000, polling=200)
         seen = page.evaluate("seen")

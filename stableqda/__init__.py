@@ -26,6 +26,7 @@ _MODULES = {
     "two_columns": "tables.two_columns",
     "InputError": "errors",
     "load_bundled": "bundled",
+    "explore": "hosts.notebook.explorer",
     "load_dataset": "bundled",
 }
 __all__ = list(_MODULES)
