@@ -75,7 +75,7 @@ def fit_one(rows: LabelledRows, plan: Plan, recipe: Recipe) -> Predictor:
 
 
 def _fit_other(rows: LabelledRows, plan: Plan, recipe: Recipe) -> Any:
-    # Some are imported only here, since scikit-learn takes a second and the first answers need none of it.
+    # scikit-learn takes a second to import, and the first answers need none of it.
     if recipe == "logistic":
         return Logistic.fit(rows)
     if recipe == "boosting":

@@ -12,7 +12,7 @@ from stableqda.core.metrics.tails import distance_bands, remoteness
 def measurements(data: LabelledRows) -> LabelledRows:
     """The columns of numbers alone, under their names."""
     X = data.X[:, data.numeric] if data.levels else data.X
-    names = tuple(data.column_names[j] for j in data.numeric)
+    names = tuple(np.array(data.column_names, object)[data.numeric])
     return LabelledRows(X, data.codes, data.classes, names)
 
 
