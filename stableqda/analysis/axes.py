@@ -53,11 +53,17 @@ class Axis(NamedTuple):
         """The positions of round values, and their labels."""
         positions = self.even_positions(TICKS)
         steps = self.stretch(positions) * (positions[1] - positions[0])
-        values = np.unique(list(map(_round_within, self.value(positions), steps)))
+        if self.scale is None:
+            unit = _round_step(1.5 * steps[0])
+            values = np.arange(np.ceil(self.low / unit), np.floor(self.high / unit) + 1) * unit
+        else:
+            units = np.array(list(map(_round_step, steps)))
+            values = np.unique(np.round(self.value(positions) / units) * units)
+            values = values[(values >= self.low) & (values <= self.high)]
         return self.position(values), [f"{value + 0:,.12g}" for value in values]
 
 
-def _round_within(value: float, step: float) -> float:
+def _round_step(step: float) -> float:
+    """The largest of 1, 2 or 5 times a power of ten within it."""
     power = 10.0 ** np.floor(np.log10(step))
-    unit = power * max(each for each in (1, 2, 5) if each * power <= step * (1 + 1e-9))
-    return float(np.round(value / unit) * unit)
+    return float(power * max(each for each in (1, 2, 5) if each * power <= step * (1 + 1e-9)))

@@ -199,6 +199,11 @@ class Contender(NamedTuple):
     def in_fold(self, fold: int) -> FoldModel:
         return FoldModel(self.comparison.validation.fits[self.entry.model], fold, self.entry.priors)
 
+    def for_row(self, row: int) -> FoldModel:
+        """The model that held the row out or, if none did, the last fold's."""
+        folds = self.comparison.folds
+        return self.in_fold(int(folds.number[row]) % folds.count)
+
 
 def compare(
     X: ArrayLike,

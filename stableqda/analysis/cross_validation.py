@@ -85,6 +85,3 @@ class FoldModel(NamedTuple):
         own = self.predictor.fitted.marginal(used, signed_log(values) if logged else values)
         logs[self.models.classes[self.fold]] = own - np.log1p(abs(values)) if logged else own
         return logs
-
-    def typicality(self, X: Floats) -> Floats:
-        return self.predictor.fitted.typicality(self.predictor.treated(X))

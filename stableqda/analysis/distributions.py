@@ -50,7 +50,7 @@ def column_distribution(study: Study, model: Contender, column: str) -> Distribu
     if j in data.levels:
         levels = tuple(data.levels[j])
         ticks = np.arange(len(levels), dtype=float)
-        observed = _shares(data, data.X[:, j], np.arange(len(levels) + 1) - 0.5)
+        observed = _shares(data, data.X[:, j], np.r_[ticks, len(levels)] - 0.5)
         shares = fitted(ticks)
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), np.finfo(float).tiny)
         return Distribution(

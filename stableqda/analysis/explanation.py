@@ -10,8 +10,8 @@ from stableqda.analysis.axes import Axis
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.cuts import classes_at_cut
 from stableqda.analysis.decision import LIKELIEST, Decision, decide
-from stableqda.analysis.fitting import Predictor
-from stableqda.analysis.shapley import shapley_values
+from stableqda.analysis.shapley import background_rows, shapley_values
+from stableqda.analysis.strangeness import strangeness
 from stableqda.analysis.study import Study
 from stableqda.analysis.wording import percent
 from stableqda.core.arrays import Floats
@@ -19,13 +19,14 @@ from stableqda.core.posteriors import log_odds, posterior
 from stableqda.errors import InputError
 from stableqda.tables.phrases import named, quoted, shown
 
-UNLIKE = 0.001  # the share of a class's rows that are at least as strange
+NEGLIGIBLE = 0.05  # log-odds
+UNSEEN = -1e300  # for the score of a class that the fold never saw, so that differences are 0
 CURVE_POINTS = 80
 Changes = Mapping[str, float | str | None]
 
 
 class Explanation(NamedTuple):
-    """`base`, a typical row's log-odds of `target`, plus the `contributions` is `log_odds`.
+    """`base`, ordinary rows' mean log-odds of `target`, plus the `contributions` is `log_odds`.
 
     `target` is the class of interest; of several classes, the predicted one.
     """
@@ -52,16 +53,16 @@ def explain_row(
     decision: Decision = LIKELIEST,
 ) -> Explanation:
     """`row` is a position in `study.data`; `changes` replaces some of its values."""
-    data, x, predictor = study.data, _changed(study, row, changes), _predictor(model, row)
+    data, x, predictor = study.data, _changed(study, row, changes), model.for_row(row)
     scores = predictor.scores(x[None])
     predicted = _predicted(model, decision, row, scores, changed=bool(changes))
     target = model.comparison.positive if len(data.classes) == 2 else predicted
 
     def odds(X: Floats) -> Floats:
-        return log_odds(np.maximum(predictor.scores(X), -np.finfo(float).max), target)
+        return log_odds(predictor.scores(X).clip(min=UNSEEN), target)
 
-    typical, names = study.typical_row(), list(data.column_names)
-    parts = pd.Series(shapley_values(odds, typical, x), names)
+    background, names = background_rows(data), list(data.column_names)
+    parts = pd.Series(shapley_values(odds, background, x), names)
     parts = parts.iloc[np.argsort(-parts.abs().to_numpy(), kind="stable")]
     classes = [str(each) for each in data.classes]
     chances = pd.Series(posterior(scores)[0], classes)
@@ -77,11 +78,11 @@ def explain_row(
         classes[predicted],
         classes[target],
         {name: _readable(study, j, x[j]) for j, name in enumerate(names)},
-        float(odds(typical[None])[0]),
+        float(odds(background).mean()),
         parts,
         float(odds(x[None])[0]),
         chances,
-        *_strangeness(study, model, row, x),
+        *strangeness(study, row, x),
         sentence,
     )
 
@@ -91,6 +92,7 @@ def posterior_along(
 ) -> pd.DataFrame:
     """Each class's probability as one of the row's values runs through its column's range."""
     data, j, x = study.data, study.position(column), _changed(study, row, changes)
+    index: list[str] | list[float]
     if j in data.levels:
         values, index = np.arange(len(data.levels[j]), dtype=float), list(data.levels[j])
     else:
@@ -101,14 +103,8 @@ def posterior_along(
         index = values.tolist()
     X = np.tile(x, (len(values), 1))
     X[:, j] = values
-    chances = posterior(_predictor(model, row).scores(X))
+    chances = posterior(model.for_row(row).scores(X))
     return pd.DataFrame(chances, pd.Index(index, name=column), list(map(str, data.classes)))
-
-
-def _predictor(model: Contender, row: int) -> Predictor:
-    """A row that is never held out is explained by the last fold's model."""
-    folds = model.comparison.folds
-    return model.in_fold(int(folds.number[row]) % folds.count)
 
 
 def _predicted(
@@ -124,25 +120,10 @@ def _predicted(
 
 
 def _strongest(parts: pd.Series) -> str:
-    sides = (("for", parts[parts > 0]), ("against", parts[parts < 0]))
-    words = [f"{quoted(str(own.index[0]))} most {side} it" for side, own in sides if len(own)]
-    return (
-        f" Of its values, {' and '.join(words).replace(' most', ' speaks most', 1)}."
-        if words
-        else ""
-    )
-
-
-def _strangeness(study: Study, model: Contender, row: int, x: Floats) -> tuple[bool, str]:
-    source = study.density_model(model)
-    if source is None:
-        return False, ""
-    if _predictor(source, row).typicality(x[None])[0] >= UNLIKE:
-        return False, "The row is within the usual range of at least one class."
-    return True, (
-        f"This row is unlike every class: under {source.name}, fewer than 1 row in "
-        f"{1 / UNLIKE:,.0f} of any class is as far out. Do not trust its probabilities."
-    )
+    sides = (("for", parts[parts > NEGLIGIBLE]), ("against", parts[parts < -NEGLIGIBLE]))
+    found = [(quoted(str(own.index[0])), side) for side, own in sides if len(own)]
+    clauses = [f"{name} speaks most {side} it" for name, side in found]
+    return f" Of its values, {', and '.join(clauses)}." if clauses else ""
 
 
 def _changed(study: Study, row: int, changes: Changes | None) -> Floats:

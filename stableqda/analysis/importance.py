@@ -7,7 +7,7 @@ import pandas as pd
 
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.intervals import Measure, paired_interval
-from stableqda.analysis.measures import METRICS, Predictions
+from stableqda.analysis.measures import METRICS
 from stableqda.analysis.screening import separations
 from stableqda.analysis.study import Study
 from stableqda.core.arrays import Ints
@@ -26,6 +26,8 @@ class Importance:
     than MOST_COLUMNS, each fold tries only the SHORTLIST that part its training rows best.
     """
 
+    caveat = "Columns that can stand in for each other may each seem to matter little."
+
     def __init__(self, study: Study, model: Contender) -> None:
         self._data, self._model = study.data, model
         comparison = model.comparison
@@ -34,7 +36,7 @@ class Importance:
         sample = thin(comparison.marker().codes, most_rows)
         self._marker = comparison.marker().of_sample(sample)
         self._rows, self._folds = folds.rows[sample], folds.number[folds.rows[sample]]
-        self._intact = Predictions(*(each[sample] for each in model.predictions))
+        self._intact = model.predictions.of_rows(sample)
         self._found: dict[str, tuple[float, float, float]] = {}
         self._shortlisted = len(comparison.plan.used(self._data.column_names)) > MOST_COLUMNS
 
@@ -63,7 +65,7 @@ class Importance:
             text += (
                 f" Each fold tried only the {SHORTLIST} columns that part its training rows best."
             )
-        return f"{text} Columns that can stand in for each other may each seem to matter little."
+        return text
 
     def steps(self) -> Iterator[tuple[float, str]]:
         yield 0.0, "which columns matter"
@@ -98,7 +100,7 @@ class Importance:
     def _shuffled(self, column: int, folds: list[int], shuffles: int) -> Measure:
         """The mean measure over several shuffles, which are scored in one call a fold."""
         rng, marker = np.random.default_rng(column), self._marker
-        tries = [Predictions(*map(np.copy, self._intact)) for _ in range(shuffles)]
+        tries = [self._intact.of_rows(np.arange(len(self._rows))) for _ in range(shuffles)]
         for fold in folds:
             at = np.flatnonzero(self._folds == fold)
             X = np.tile(self._data.X[self._rows[at]], (shuffles, 1))

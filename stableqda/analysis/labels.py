@@ -22,9 +22,12 @@ def labelled_rows(X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -
     if (frame := as_frame(X, has_categories=False)) is not None:
         categories = find_categories(frame)
         X, levels = encoded(frame, categories), dict(level_names(categories))
-    ordered = isinstance(y, pd.Categorical) and not y.isna().any()
-    rows = LabelledRows.of(X, y.codes if ordered else y, names, levels, groups)
-    classes = y.categories.to_numpy()[rows.classes] if ordered else rows.classes
+    if isinstance(y, pd.Categorical) and not y.isna().any():
+        rows = LabelledRows.of(X, y.codes, names, levels, groups)
+        classes = y.categories.to_numpy()[rows.classes]
+    else:
+        rows = LabelledRows.of(X, y, names, levels, groups)
+        classes = rows.classes
     if len(classes) < 2:
         raise InputError(f"All rows are of one class, '{classes[0]}'. Choose another label column.")
     refuse_infinity(rows.X, rows.column_names)

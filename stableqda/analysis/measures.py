@@ -86,6 +86,10 @@ class Predictions(NamedTuple):
         small = np.min_scalar_type(n_classes)
         return cls(*(np.empty(n_rows, kind) for kind in (small, float, float, small)))
 
+    def of_rows(self, at: Ints) -> "Predictions":
+        """A copy."""
+        return Predictions(self.predicted[at], self.odds[at], self.losses[at], self.otherwise[at])
+
     def fill(self, at: Ints, scores: Floats, codes: Ints, positive: int) -> None:
         self.predicted[at] = scores.argmax(axis=1)
         self.odds[at] = log_odds(scores, positive).round(12)  # so that equal votes still tie

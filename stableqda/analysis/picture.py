@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stableqda.analysis.comparison import Contender
+from stableqda.analysis.decision import LIKELIEST, Decision, decide
 from stableqda.analysis.entries import STABLE, Entry
 from stableqda.analysis.fitting import fit_one
 from stableqda.analysis.plan import Plan
@@ -15,6 +16,7 @@ from stableqda.core.arrays import Floats, Ints
 from stableqda.core.holdout.folds import thin
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.memo import memo
+from stableqda.core.posteriors import log_odds
 from stableqda.core.spec import Spec
 from stableqda.errors import InputError
 from stableqda.tables.phrases import shown
@@ -23,6 +25,7 @@ MOST_POINTS = 1500
 GRID = 90
 FARTHEST, MARGIN = 4, 0.06  # the view's reach in widths of a class's middle half, and its border
 JITTER = 0.012
+HUGE = 1e30  # in place of infinity, which has no contours
 _FIRST = Entry(STABLE, Spec("surrogate", estimator="standard", pooling=0.1))
 
 
@@ -44,7 +47,9 @@ class Picture(NamedTuple):
     flat: bool
 
 
-def class_picture(study: Study, model: Contender | None = None) -> Picture:
+def class_picture(
+    study: Study, model: Contender | None = None, decision: Decision = LIKELIEST
+) -> Picture:
     """One or two measurements are shown as they are, and more on their discriminant axes."""
     data, (rows, plane) = study.data, _plane(study)
     own_axes, flat = _has_own_axes(data), plane.X.shape[1] == 1
@@ -55,6 +60,9 @@ def class_picture(study: Study, model: Contender | None = None) -> Picture:
     else:
         entry, scores = _refitted(study, model.entry if model else _FIRST)
         caption = f"The boundary is that of {entry.name}, refitted on these points."
+    if model and decision.kind != "likeliest":
+        scores = _at_cut(scores, model.comparison.positive, decide(model, decision).cut)
+        caption += " It is drawn at your cut."
     if not own_axes:
         caption = (
             f"A flat view of {data.X.shape[1]:,} features, each row placed by axes that were "
@@ -155,8 +163,15 @@ def _view(plane: LabelledRows, axis: int) -> Floats:
     )
 
 
+def _at_cut(scores: Floats, positive: int, cut: float) -> Floats:
+    """Scores in which the class of interest leads by as much as its log-odds pass the cut."""
+    moved, lead = scores.copy(), log_odds(scores, positive) - np.clip(cut, -HUGE, HUGE)
+    moved[:, positive] = np.delete(scores, positive, axis=1).max(axis=1) + lead
+    return moved
+
+
 def _margins(scores: Floats) -> Floats:
     """Each class's score less the best of the others."""
-    scores = np.maximum(scores, -1e30)
+    scores = np.maximum(scores, -HUGE)
     second, best = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
     return scores - np.where(scores == best, second, best)

@@ -83,7 +83,7 @@ class Projection:
                 first.T @ first / len(first) - second.T @ second / len(second)
             )
             directions[1] = axes[:, abs(sizes).argmax()] @ directions[1:]
-            names = ("Discriminant", "Direction in which the spreads differ most")
+            names = ("Discriminant", "Where the spreads differ")
         weights = whiten @ directions[:2].T
         weights *= np.where((means[-1] - centre) @ weights < 0, -1, 1)
         return cls(columns, design, centre, weights, names[: weights.shape[1]])

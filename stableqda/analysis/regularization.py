@@ -55,14 +55,15 @@ class RegularizationCurve:
                 comparison = self._study.what_if(entries, self._plan)
                 for share, _ in comparison.steps():
                     yield (done + share) / len(SHRINKAGES), f"the curve at shrinkage {shrinkage:g}"
-                self._lines[shrinkage] = [self._point(comparison, entry) for entry in entries]
+                self._lines[shrinkage] = [
+                    (p, shrinkage, *_figures(comparison, str(p))) for p in POOLINGS
+                ]
 
     def run(self) -> "RegularizationCurve":
         for _ in self.steps():
             pass
         return self
 
-    def _point(self, comparison: Comparison, entry: Entry) -> tuple[float, ...]:
-        fitted = entry.name in comparison.results
-        figures = comparison.interval(entry.name) if fitted else (np.nan,) * 3
-        return (entry.model.pooling, entry.model.shrinkage, *figures)
+
+def _figures(comparison: Comparison, name: str) -> tuple[float, ...]:
+    return comparison.interval(name) if name in comparison.results else (np.nan,) * 3

@@ -163,7 +163,8 @@ def load_model(source: str | PathLike[str] | bytes) -> SavedModel:
     data = source if isinstance(source, bytes) else _file_bytes(Path(source))
     contents: dict[str, Any] = model_file.from_bytes(data, _OWN_CLASSES)
     try:
-        model = SavedModel(**contents | {"treatment": Treatment.from_json(contents["treatment"])})
+        contents["treatment"] = Treatment.from_json(contents["treatment"])
+        model = SavedModel(**contents)
         scores = model.scores(np.zeros((1, model.n_features_in_)))
         whole = scores.shape == (1, len(model.classes)) and 0 <= model.positive < scores.size
     except (AttributeError, LookupError, TypeError, ValueError):

@@ -8,13 +8,12 @@ import pandas as pd
 
 from stableqda.analysis.comparison import Comparison, Contender
 from stableqda.analysis.cross_validation import CrossValidation
-from stableqda.analysis.design import typical_row
 from stableqda.analysis.diagnosis import Diagnosis, diagnose_rows
 from stableqda.analysis.entries import Entry, standard_entries
 from stableqda.analysis.folds import Folds
 from stableqda.analysis.plan import Plan
 from stableqda.analysis.settings import Settings
-from stableqda.core.arrays import Floats, Ints
+from stableqda.core.arrays import Ints
 from stableqda.core.memo import memo
 from stableqda.core.spec import Spec
 from stableqda.errors import InputError
@@ -98,8 +97,8 @@ class Study:
             )
         return Contender(comparison, name or finished[0])
 
-    def density_model(self, model: Contender, column: str | None = None) -> Contender | None:
-        """`model` if it has class densities (of `column`), or else the best one that has."""
+    def density_model(self, model: Contender, column: str) -> Contender | None:
+        """`model` if it has class densities of `column`, or else the best one that has."""
         others = [Contender(self.comparison, name) for name in self.comparison.ranking()]
         for each in (model, *others):
             if isinstance(each.entry.model, Spec) and column not in each.comparison.plan.left_out:
@@ -110,10 +109,6 @@ class Study:
         if column not in self.data.column_names:
             raise InputError(f"{quoted(column)} is not one of the features.")
         return self.data.column_names.index(column)
-
-    @memo
-    def typical_row(self) -> Floats:
-        return typical_row(self.data)
 
     def diagnosed(self) -> Diagnosis:
         self.diagnosis = self.diagnosis or diagnose_rows(self.data)

@@ -7,7 +7,7 @@ import numpy as np
 from stableqda.analysis.comparison import Comparison
 from stableqda.analysis.diagnosis import Diagnosis
 from stableqda.analysis.entries import BOOSTING, LOGISTIC, RECOMMENDED, RULE_PAIR
-from stableqda.analysis.intervals import Difference, paired_interval, simultaneous_critical
+from stableqda.analysis.intervals import Difference, Measure, paired_interval, simultaneous_critical
 from stableqda.analysis.measures import METRICS, RANKING_METRICS, Result
 from stableqda.errors import InputError
 
@@ -72,8 +72,9 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
     if diagnosis is not None:
         rule, agrees = _rule(comparison, diagnosis.rule.estimator, best, criticals[key], too_few)
     blind = comparison.marker().blind().measures[key]
-    lead = paired_interval(results[best].measures[key], blind, criticals[key])
-    informative = lead.is_clear and metric.sign * lead.value > 0
+    informative = not too_few and _beats_guessing(
+        results[best].measures[key], blind, key, criticals[key]
+    )
     return Verdict(
         key,
         best,
@@ -88,6 +89,13 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
         {name: comparison.interval(name) for name in ranking},
         comparison.marker().interval(key, blind),
     )
+
+
+def _beats_guessing(score: Measure, blind: Measure, key: str, critical: float) -> bool:
+    """Given the classes' sizes guessing has no luck in it, so pairing may only add noise."""
+    known = Measure(blind.value, 0 * blind.parts)
+    leads = (paired_interval(score, each, critical) for each in (blind, known))
+    return any(lead.is_clear and METRICS[key].sign * lead.value > 0 for lead in leads)
 
 
 def _sentence(

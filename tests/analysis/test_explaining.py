@@ -27,6 +27,8 @@ from stableqda.analysis.explanation import posterior_along
 from stableqda.analysis.picture import class_picture
 from stableqda.analysis.regularization import RegularizationCurve
 from stableqda.analysis.rows import find_row, listed_rows
+from stableqda.analysis.shapley import background_rows
+from stableqda.analysis.strangeness import strangeness
 from stableqda.errors import InputError
 from stableqda.tables.phrases import shown
 
@@ -90,8 +92,17 @@ def test_ldas_coefficients_and_contributions_are_scikit_learns(classes):
     np.testing.assert_allclose(found.loadings.loc[names, "Discriminant 1"], loadings, atol=1e-6)
     training = study.comparison.folds.training(study.comparison.folds.number[7])
     slopes = LinearDiscriminantAnalysis().fit(X[training], y[training]).coef_[0]
+    background = background_rows(study.data).mean(axis=0)
     parts = explain_row(study, study.model("LDA"), 7).contributions[names]
-    np.testing.assert_allclose(parts, slopes * (X[7] - np.median(X, axis=0)), rtol=0.02)
+    np.testing.assert_allclose(parts, slopes * (X[7] - background), rtol=0.02)
+    assert (abs(background - X.mean(axis=0)) < 0.15 * X.std(axis=0)).all()
+
+
+def test_the_commonest_category_counts_too(churn):
+    assert (
+        explain_row(churn, churn.model("LDA"), 0, {"contract": "monthly"}).contributions["contract"]
+        > 0.5
+    )
 
 
 def test_a_changed_row_follows_its_curve_and_can_be_unlike_every_class(churn, no_fitting):
@@ -102,6 +113,13 @@ def test_a_changed_row_follows_its_curve_and_can_be_unlike_every_class(churn, no
     assert not changed.unlike and explain_row(churn, model, 3, {"noise": 450}).unlike
     with pytest.raises(InputError, match="takes a number"):
         explain_row(churn, model, 3, {"noise": "many"})
+
+
+@pytest.mark.parametrize("shape", [(300, 3), (60, 400)])
+def test_few_rows_are_unlike_every_class_however_heavy_or_wide_the_table(shape):
+    study = study_of(np.random.default_rng(0).standard_t(1.5, shape), np.arange(shape[0]) % 2)
+    unlike = [strangeness(study, row, x)[0] for row, x in enumerate(study.data.X)]
+    assert 0 < np.mean(unlike) <= 0.02
 
 
 def test_rows_are_found_by_their_identifier(churn):
@@ -140,6 +158,8 @@ def test_one_feature_gets_its_picture():
     study = study_of(np.random.default_rng(0).normal(size=(400, 1)) + 4 * y[:, None], y)
     picture = class_picture(study, study.model("LDA"))
     assert picture.flat and picture.xs[picture.regions[0].argmax()] == pytest.approx(2, abs=0.2)
+    moved = class_picture(study, study.model("LDA"), Decision("threshold", 4.0))
+    assert moved.xs[moved.regions[0].argmax()] == pytest.approx(3, abs=0.25)  # the slope is 4
 
 
 def test_a_threshold_reaches_the_confusion_matrix_and_the_curve(churn, no_fitting):

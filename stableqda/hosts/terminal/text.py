@@ -81,7 +81,7 @@ def _columns(findings: Findings) -> Parts:
     if findings.importance is None:
         return []
     table = display.importance_table(findings.importance)
-    return [findings.importance.sentence, table.head(MOST_COLUMNS)]
+    return [findings.importance.sentence, table.head(MOST_COLUMNS), findings.importance.caveat]
 
 
 def _decision(findings: Findings) -> Parts:
