@@ -24,8 +24,8 @@ def table_trial(X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> tuple[T
     flat = rows.X.shape[1] == 2 and not rows.levels
     facts = [] if flat else [f"{rows.X.shape[1]:,} columns on their discriminant axes"]
     if flat and rows.has_gaps:
-        complete = ~np.isnan(rows.X).any(axis=1)
-        facts.append(f"{np.sum(~complete):,} with a gap left out")
+        complete = np.flatnonzero(~np.isnan(rows.X).any(axis=1))
+        facts.append(f"{len(rows) - len(complete):,} with a gap left out")
         rows = rows.subset(complete)
     rows, together = _with_groups(rows)
     title = "; ".join(filter(None, [f"{len(rows):,} rows", *facts, together]))

@@ -49,7 +49,8 @@ def build_runtime(pyodide: Path, wheels: list[Path], results: bytes) -> Runtime:
         stage = Path(temporary)
         for wheel in wheels:
             with zipfile.ZipFile(wheel) as archive:
-                archive.extractall(stage / "libraries", filter(_is_used, archive.namelist()))
+                used = [name for name in archive.namelist() if _is_used(name)]
+                archive.extractall(stage / "libraries", used)
         for source in (path for pattern in _ENGINE for path in _PACKAGE.glob(pattern)):
             copy = stage / "engine" / source.relative_to(_PACKAGE.parent)
             copy.parent.mkdir(parents=True, exist_ok=True)

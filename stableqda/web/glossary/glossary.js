@@ -69,7 +69,7 @@ const watcher = new MutationObserver(([{ target }]) => {
 function* textsIn(root) {
   watcher.observe(root, { childList: true, subtree: true, characterData: true });
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) => (node.matches?.(UNMARKED) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT));
-  for (let node; (node = walker.nextNode()); ) {
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
     if (node.shadowRoot) yield* textsIn(node.shadowRoot);
     else if (node.nodeType === Node.TEXT_NODE) yield node;
   }

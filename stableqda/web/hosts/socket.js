@@ -22,8 +22,9 @@ export class FrameSocket {
   }
 
   open() {
-    const socket = (this.socket = new WebSocket(ADDRESS));
-    this.opened = new Promise((resolve) => (socket.onopen = resolve));
+    const socket = new WebSocket(ADDRESS);
+    this.socket = socket;
+    this.opened = new Promise((resolve) => socket.addEventListener("open", resolve));
     socket.onclose = () => this.close();
     socket.onmessage = ({ data }) => {
       this.requests.receive(JSON.parse(data));
