@@ -45,7 +45,7 @@ class DiscriminantBlend(Tuned):
     ['weight', 'share', 'held-out error']
     """
 
-    model_: Blend  # type: ignore[assignment]
+    model_: Blend
 
     def __init__(
         self,
@@ -69,6 +69,6 @@ class DiscriminantBlend(Tuned):
         columns = {"weight": weights, "share": weights / weights.sum(), "held-out error": errors}
         return pd.DataFrame(columns, pd.Index(self.members_, name="member"))
 
-    def _fit_model(self, training: TrainingSet) -> Blend:  # type: ignore[override]
+    def _fit_model(self, training: TrainingSet) -> Blend:
         seed = self._seed()
         return fit_blend_to(training, self._splits(training, seed), seed, self._map)

@@ -2,68 +2,55 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from inspect import signature
 from itertools import groupby
-from numbers import Integral
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
-from numpy.typing import ArrayLike, NDArray
 from scipy.stats import rankdata
-from sklearn.metrics import get_scorer
-from sklearn.model_selection import check_cv
-from sklearn.utils import check_random_state
 
+from stableqda.classifiers.scoring import HeldOutScorer
 from stableqda.classifiers.single import Discriminant
-from stableqda.core.arrays import Floats, Ints
-from stableqda.core.holdout.folds import Split, stratified_splits, thin
+from stableqda.classifiers.tuned import Tuned
+from stableqda.core.arrays import Floats
+from stableqda.core.holdout.folds import thin, within
 from stableqda.core.holdout.held_out import HeldOut
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.model import Model
 from stableqda.core.spec import Spec
 from stableqda.core.training import CROSS_VALIDATED_ROWS, TrainingSet
+from stableqda.core.tuning.candidates import CANDIDATES, is_promising, rung, suits
 from stableqda.core.tuning.criteria import loss
 from stableqda.errors import InputError
-from stableqda.threads import serial_blas
-
-# (pooling, shrinkage), from LDA to QDA. A little pooling with full shrinkage is a ridge.
-_REGULARIZATIONS = {
-    "sample": (
-        (1.0, 0.0), (1.0, 0.1), (1.0, 0.6), (0.85, 0.0), (0.5, 0.0), (0.5, 0.3),
-        (0.15, 1.0), (0.1, 0.0), (0.02, 1.0), (0.0, 0.0),
-    ),
-    "standard": ((1.0, 0.0), (0.5, 0.0), (0.0, 0.0)),
-    "mle": ((1.0, 0.0), (0.5, 0.3), (0.1, 0.0), (0.0, 0.0)),
-}  # fmt: skip
-_LAWS = {
-    "sample": (("gaussian", 2.0), ("surrogate", 1.5), ("exact", 1.9)),
-    "standard": (("gaussian", 2.0), ("surrogate", 1.5)),
-    "mle": (("surrogate", 1.5), ("exact", "fit")),
-}
-# Matrix scaling is costly, and suits the surrogate's bounded growth.
-_MATRIX_SCALED = {("sample", "surrogate", pooling) for pooling in (0.02, 0.1, 0.85)}
-# Simplest first, since the first of equal scores wins.
-CANDIDATES = tuple(
-    Spec(likelihood, alpha, estimator, pooling, shrinkage, None, symmetrize, calibrate)
-    for symmetrize in (False, True)
-    for estimator, laws in _LAWS.items()
-    for pooling, shrinkage in _REGULARIZATIONS[estimator]
-    for likelihood, alpha in laws
-    for calibrate in (False, True, "matrix")
-    if calibrate != "matrix" or (estimator, likelihood, pooling) in _MATRIX_SCALED
-)
 
 
-class DiscriminantCV(Discriminant):
-    """Chooses likelihood, estimator, pooling, shrinkage, transform and calibration.
+class DiscriminantCV(Tuned, Discriminant):
+    """Chooses one `StableQDA` by cross-validation, and is then that model.
 
-    `scoring` is a scikit-learn scorer or its name. The default aims at low error, steadied
-    by the log loss (see `criteria.loss`). `cv` is a number of stratified
-    folds shuffled by `random_state`, or a scikit-learn splitter.
+    It chooses the likelihood, estimator, pooling, shrinkage, scatter, transform, skew, number of
+    components and calibration.
 
-    After `fit`, besides what every classifier has: `best_params_` (keywords of `StableQDA`),
-    `best_index_`, `best_score_` and `cv_results_`, laid out as in `GridSearchCV`. A candidate
-    that cannot be fitted, or does not suit the table, scores NaN.
+    Parameters
+    ----------
+    scoring : scikit-learn scorer, its name, or None
+        The default aims at low error, steadied by the log loss.
+    cv : int or scikit-learn splitter
+        A number of stratified folds, which keep groups and copies whole.
+    random_state : int, RandomState or None
+        Seeds the folds.
+    n_jobs : int or None
+        Threads, over which the candidates are spread. They do not change the result.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        Keywords of `StableQDA`.
+    best_index_, best_score_, cv_results_
+        As in `GridSearchCV`. A candidate that was not tried, or cannot be fitted, scores NaN.
+
+    Examples
+    --------
+    >>> from stableqda import DiscriminantCV, StableQDA, load_dataset
+    >>> same_model = StableQDA(**DiscriminantCV().fit(*load_dataset("iris")).best_params_)
     """
 
     def __init__(
@@ -75,31 +62,12 @@ class DiscriminantCV(Discriminant):
     ) -> None:
         self.scoring, self.cv, self.random_state, self.n_jobs = scoring, cv, random_state, n_jobs
 
-    @serial_blas
     def _fit_model(self, training: TrainingSet) -> Model:
-        scorer = None if self.scoring is None else _scorer(self.scoring)
-        # Thinned rows carry weights, which a scorer of the user's own may not take.
-        weightless = callable(self.scoring) and (
-            "sample_weight" not in signature(self.scoring).parameters
-        )
-        most_rows = len(training.rows.X) if weightless else CROSS_VALIDATED_ROWS
-        rows = thin(training.rows.codes, most_rows)
-        judge = training.thinned(most_rows)
-        held_out = HeldOut(judge, self._splits(training, rows))
-        weighted = judge is not training
-
-        def evaluate(family: list[Spec]) -> dict[Spec, list[float]]:
-            return {
-                spec: _fold_scores(scores, held_out, judge, scorer, weighted)
-                for spec, scores in held_out.scores(family)
-            }
-
-        tried = (spec for spec in CANDIDATES if _suits(spec, judge))
-        families = groupby(tried, lambda spec: (spec.symmetrize, spec.estimator))
-        results = Parallel(self.n_jobs, prefer="threads")(
-            delayed(evaluate)(list(family)) for _, family in families
-        )
-        scored = {spec: scores for result in results for spec, scores in result.items()}
+        scorer = None if self.scoring is None else HeldOutScorer(self.scoring)
+        splits = self._splits(training, self._seed())
+        judge = training.thinned(CROSS_VALIDATED_ROWS)
+        held_out = HeldOut(judge, within(splits, thin(training.rows.codes, CROSS_VALIDATED_ROWS)))
+        scored = self._search(held_out, judge.rows, scorer)
         unfitted = [np.nan] * len(held_out.parts)
         while True:
             table = _results_table(np.array([scored.get(spec, unfitted) for spec in CANDIDATES]))
@@ -114,83 +82,27 @@ class DiscriminantCV(Discriminant):
             self.best_score_ = float(table["mean_test_score"][best])
             return model
 
-    def _splits(self, training: TrainingSet, rows: Ints) -> list[Split]:
-        """The folds, as positions among the chosen `rows`."""
-        if isinstance(self.cv, Integral) or self.cv is None:
-            n_folds = 5 if self.cv is None else int(self.cv)
-            if n_folds < 2:
-                raise InputError(f"cv must be at least 2 folds, not {n_folds}.")
-            seed = self.random_state
-            if not isinstance(seed, Integral):
-                seed = check_random_state(seed).randint(2**31)
-            return stratified_splits(training.rows.codes[rows], n_folds, int(seed))
-        splits = check_cv(self.cv).split(
-            training.rows.X, training.rows.classes[training.rows.codes]
-        )
-        return [
-            (np.flatnonzero(np.isin(rows, train)), np.flatnonzero(np.isin(rows, held)))
-            for train, held in splits
-        ]
+    def _search(
+        self, held_out: HeldOut, rows: LabelledRows, scorer: HeldOutScorer | None
+    ) -> dict[Spec, list[float]]:
+        """The score in each fold of each candidate that is worth trying."""
+        folds = [(part, rows.subset(held_out.rows[part])) for part in held_out.parts]
+        losses: dict[Spec, float] = {}
+        scored: dict[Spec, list[float]] = {}
 
+        def evaluate(family: list[Spec]) -> None:
+            for spec, scores in held_out.scores(family):
+                parts = [(held, scores[part], held_out.weights[part]) for part, held in folds]
+                own = [loss(each, held.codes, weights) for held, each, weights in parts]
+                losses[spec] = float(np.mean(own))
+                scored[spec] = [scorer(*part) for part in parts] if scorer else [-x for x in own]
 
-class _Scored(Discriminant):
-    """Stands in for a fitted candidate before a scorer: it looks up the scores of held-out rows."""
-
-    def __init__(self, rows: Floats, scores: Floats, classes: NDArray) -> None:
-        self.rows, self.scores, self.classes, self.classes_ = rows, scores, classes, classes
-
-    def predict(self, X: ArrayLike) -> NDArray:
-        return self.classes_[self._scores(X, np.asarray).argmax(axis=1)]
-
-    def _scores(self, X: ArrayLike, then: Callable[[Floats], Floats]) -> Floats:
-        if X is self.rows:
-            return then(self.scores)
-        positions = {row.tobytes(): i for i, row in enumerate(self.rows)}
-        try:
-            wanted = [positions[row.tobytes()] for row in np.asarray(X, self.rows.dtype)]
-        except KeyError:
-            raise InputError("A scorer may predict only the rows that it is given.") from None
-        return then(self.scores[wanted])
-
-
-def _suits(spec: Spec, table: TrainingSet) -> bool:
-    if spec.calibrate == "matrix" and len(table.rows.classes) == 2:
-        return False  # two slopes already say all that four can
-    if len(table.rows.X) > table.rows.X.shape[1]:
-        return True
-    # With more columns than rows, the others are singular, or slow and no better.
-    if spec.estimator == "sample":
-        return spec.shrinkage > 0
-    return spec.estimator == "standard" or spec.pooling == 1
-
-
-def _scorer(scoring: Any) -> Callable[..., float]:
-    try:
-        return get_scorer(scoring)
-    except ValueError:
-        raise InputError(
-            f"scoring {scoring!r} is not a scorer. Give a name such as 'accuracy', "
-            "'balanced_accuracy', 'average_precision' or 'neg_log_loss', or a function."
-        ) from None
-
-
-def _fold_scores(
-    scores: Floats,
-    held_out: HeldOut,
-    table: TrainingSet,
-    scorer: Callable[..., float] | None,
-    weighted: bool,
-) -> list[float]:
-    results = []
-    for part in held_out.parts:
-        codes, weights = held_out.codes[part], held_out.weights[part]
-        if scorer is None:
-            results.append(-loss(scores[part], codes, weights))
-        else:
-            X, y = table.rows.X[held_out.rows[part]], table.rows.classes[codes]
-            options = {"sample_weight": weights} if weighted else {}
-            results.append(scorer(_Scored(X, scores[part], table.rows.classes), X, y, **options))
-    return results
+        suited = sorted((spec for spec in CANDIDATES if suits(spec, rows)), key=rung)
+        for _, specs in groupby(suited, rung):
+            tried = [spec for spec in specs if is_promising(spec, losses)]
+            families = groupby(tried, lambda s: (s.symmetrize, s.estimator, s.components))
+            self._map(evaluate, [list(family) for _, family in families])
+        return scored
 
 
 def _results_table(scores: Floats) -> dict[str, Any]:

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
-from stableqda.classifiers.single import Discriminant
+from stableqda.classifiers.single import Classifier
 from stableqda.core.holdout.folds import Split, stratified_splits, within
 from stableqda.core.training import INNER_FOLDS, TrainingSet
 from stableqda.errors import InputError
 from stableqda.threads import serial_blas
 
 
-class Tuned(Discriminant):
+class Tuned(Classifier):
     """A classifier that scores its candidates on held-out rows."""
 
     cv: Any
@@ -47,7 +47,7 @@ class Tuned(Discriminant):
                 raise InputError(f"cv must be at least 2 folds, not {n_folds}.")
             return stratified_splits(training.rows.codes, n_folds, seed, training.groups())
         # A splitter counts the rows of weight 0, which the training set has dropped.
-        given = training.rows
+        given = training.given
         splits = list(check_cv(self.cv).split(given.X, given.labels, given.groups))
         weighted = np.arange(len(given)) if given.weights is None else np.flatnonzero(given.weights)
         return within(splits, weighted)

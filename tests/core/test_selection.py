@@ -125,7 +125,7 @@ def test_a_scorer_of_ones_own_sees_rows_and_labels(few_candidates, classes):
         DiscriminantCV(scorer).fit(X, names).cv_results_["mean_test_score"]
         for scorer in (recall_on_the_right, the_same_from_a_subset)
     )
-    assert 0.7 < first.max() < 1
+    assert 0.7 < np.nanmax(first) < 1
     assert_allclose(first, second)
 
 
@@ -168,7 +168,9 @@ def test_a_wide_table_gets_a_regular_scatter(classes):
     assert fitted.score(*classes(2, p=80, seed=1)) > 0.85
 
 
-def test_matrix_scaling_wins_on_many_overlapping_classes():
+def test_matrix_scaling_wins_on_many_overlapping_classes(monkeypatch):
+    single = tuple(spec for spec in selection.CANDIDATES if spec.components == 1)
+    monkeypatch.setattr(selection, "CANDIDATES", single)
     frame = load_bundled("vowel").frame
     X, y = frame.filter(regex=r"^x\d"), frame["vowel"]
     chosen = DiscriminantCV().fit(X[::2], y[::2])

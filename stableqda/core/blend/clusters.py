@@ -22,8 +22,9 @@ FLAG_HEIGHT = 2.0  # gives an even flag the variance of a number
 DEGREES = 5.0
 ROWS_PER_CLUSTER = 8
 FEWEST_IN_CLUSTER = 3
-MOST_ROWS = 6000  # of a class
+MOST_ROWS, MOST_ROWS_PER_CLUSTER = 1000, 150  # of a class: a base, and more for each cluster
 K_MEANS_STEPS = 3
+LEAST_MEMBERSHIP = 0.02  # beside that of a row's likeliest cluster
 
 
 class ClusterRecipe(NamedTuple):
@@ -138,11 +139,13 @@ def _fit_density(
         stop_if_unwanted()
         own = own if own.size else np.arange(len(X))  # a class that the fold lacks has no prior
         wanted = int(np.clip(len(own) // ROWS_PER_CLUSTER, 1, recipe.clusters))
+        most = MOST_ROWS + MOST_ROWS_PER_CLUSTER * wanted
         for _ in range(recipe.starts if wanted > 1 else 1):
-            rows = own if len(own) <= MOST_ROWS else rng.choice(own, MOST_ROWS, replace=False)
-            members = _k_means(X[rows], pulls[rows], wanted, rng)
-            parts.append(_ellipsoids(X[rows], weights[rows], members, pooled, law, recipe))
-            owners += [k] * len(members)
+            rows = own if len(own) <= most else rng.choice(own, most, replace=False)
+            points = X[rows]
+            members = _k_means(points, pulls[rows], wanted, rng)
+            parts.append(_ellipsoids(points, weights[rows], members, pooled, law, recipe))
+            owners += [k] * len(parts[-1][0])
     sizes, locations, scatters = map(np.concatenate, zip(*parts, strict=True))
     components = Elliptical.of(locations, scatters, [law] * len(sizes))
     return Mixture(components, np.array(owners), sizes / np.bincount(owners, sizes)[owners])
@@ -167,20 +170,29 @@ def _ellipsoids(
     X: Floats, weights: Floats, pulls: Floats, pooled: Floats, law: Student, recipe: ClusterRecipe
 ) -> tuple[Floats, Floats, Floats]:
     """The sizes, locations and scatters of one class's clusters, after the recipe's EM steps."""
-    sizes, prior_rows, values = (pulls > 0) @ weights, recipe.pooling * law.p, X.T.copy()
+    sizes, prior_rows = (pulls > 0) @ weights, recipe.pooling * law.p
     for step in range(recipe.steps + 1):
         locations = pulls @ X / (pulls.sum(axis=1, keepdims=True) + 1e-12)
-        offsets = values - locations[:, :, None]
-        squares = (offsets * pulls[:, None]) @ offsets.mT
+        squares = np.array([_squares(X, *own) for own in zip(pulls, locations, strict=True)])
         scatters = (squares + prior_rows * pooled) / (sizes + prior_rows)[:, None, None]
         if step == recipe.steps:
             break
         whiteners = np.linalg.inv(np.linalg.cholesky(scatters))
-        white = whiteners @ offsets
+        white = (whiteners.reshape(-1, law.p) @ X.T).reshape(len(sizes), law.p, -1)
+        white -= whiteners @ locations[:, :, None]
         distances = np.einsum("min,min->mn", white, white)
         volumes = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)
         logs = law.log_g(distances) + (volumes + np.log(sizes))[:, None]
         members = np.exp(np.maximum(logs - logs.max(axis=0), -30))
-        members *= weights / members.sum(axis=0)
-        sizes, pulls = members.sum(axis=1), members * law.weight(distances)
+        members *= weights / members.sum(axis=0) * (members > LEAST_MEMBERSHIP)
+        # A cluster that has lost its rows would close in on the last of them.
+        counts = np.count_nonzero(members, axis=1)
+        alive = counts >= min(FEWEST_IN_CLUSTER, counts.max())
+        sizes, pulls = members.sum(axis=1)[alive], (members * law.weight(distances))[alive]
     return sizes, locations, scatters
+
+
+def _squares(X: Floats, pulls: Floats, location: Floats) -> Floats:
+    rows = pulls.nonzero()[0]
+    offsets = X.take(rows, axis=0) - location
+    return offsets.T * pulls[rows] @ offsets

@@ -34,7 +34,7 @@ class Encoded(NamedTuple):
     unknown: Bools
 
     def take(self, rows: Ints) -> "Encoded":
-        return Encoded(*(form[rows] for form in self))
+        return self._make(form[rows] for form in self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Encoding:
         numbers = LabelledRows(rows.X[:, numeric], rows.codes, rows.classes)
         ordered = np.sort(numbers.X.T, axis=1)
         level_bins = tuple(_level_bins(rows.X[:, j], len(rows.levels[j])) for j in categorical)
-        flags = [(j, 0) for j in np.flatnonzero(telling)]
+        flags = [(j, 0) for j in np.flatnonzero(telling).tolist()]
         for j, bins in enumerate(level_bins, len(numeric)):
             # Of two levels, one flag says all.
             last = 1 if bins.max() == 2 else min(bins.max(), MOST_FLAGS)

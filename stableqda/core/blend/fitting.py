@@ -1,5 +1,6 @@
 """Fit the blend: score each member on held-out rows, weigh them, and refit those that count."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from stableqda.core.blend.lineup import lineup
 from stableqda.core.blend.member import Audition, Material
 from stableqda.core.blend.model import Blend
 from stableqda.core.blend.weighing import evidence, member_weights
+from stableqda.core.estimation.columns import ALL_CONSTANT
 from stableqda.core.holdout.folds import Split, enough_folds, stratified_splits, thin, within
 from stableqda.core.holdout.merging import merged
 from stableqda.core.labelled import LabelledRows
@@ -56,15 +58,11 @@ def fit_blend_to(
     assert rows.weights is not None
     encoding = Encoding.fit(rows)
     if not encoding.telling_gaps.size:
-        raise InputError("Every column is constant. Choose a column whose values differ.")
+        raise InputError(ALL_CONSTANT)
     material = Material(encoding(rows.X), rows.codes, rows.weights, len(rows.classes), splits, seed)
 
-    def audition(member: Callable[[Material], Audition]) -> Audition:
-        stop_if_unwanted()
-        return member(material)
-
-    offered = lineup(material)
-    auditions: list[Audition] = list(run(audition, list(offered.values())))
+    offered = dict(ChainMap(*run(_if_wanted, lineup(material))))
+    auditions: list[Audition] = list(offered.values())
     codes, weights = rows.codes[material.held], rows.weights[material.held]
     evidences = np.array([evidence(each.held_out) for each in auditions])
     slopes, intercepts = member_weights(evidences, codes, weights)
@@ -73,7 +71,7 @@ def fit_blend_to(
     restored = training.shares / rows.shares
     return Blend(
         encoding,
-        tuple(run(lambda m: auditions[m].fitted(), chosen.tolist())),
+        tuple(run(_if_wanted, [auditions[m].fitted for m in chosen])),
         tuple(list(offered)[m] for m in chosen),
         slopes[chosen],
         np.array([_error(auditions[m].held_out, restored, codes, weights) for m in chosen]),
@@ -82,6 +80,11 @@ def fit_blend_to(
         _outline(rows, training.shares),
         () if len(np.unique(codes)) > 1 else (UNWEIGHED,),
     )
+
+
+def _if_wanted(job: Callable[[], Any]) -> Any:
+    stop_if_unwanted()
+    return job()
 
 
 def _error(scores: Floats, restored: Floats, codes: Ints, weights: Floats) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stableqda.core.arrays import Floats, Ints
+from stableqda.core.arrays import Ints
 from stableqda.core.blend.encoding import Bins
 from stableqda.core.stopping import stop_if_unwanted
 
@@ -43,7 +43,8 @@ def grow(
         main = np.take_along_axis(counts, ranked[:, :SIDES], axis=1)
         sizes = counts.sum(axis=1)
         is_open = (sizes >= FEWEST_TO_CUT) & (main[:, 0] < sizes) & (depth < DEEPEST)
-        level = Boxes(*np.full((3, n_boxes), -1), ranked[:, :SIDES], main)
+        uncut = np.full(n_boxes, -1)
+        level = Boxes(uncut, uncut.copy(), uncut.copy(), ranked[:, :SIDES].copy(), main)
         levels.append(level)
         if not is_open.any():
             break
@@ -64,6 +65,16 @@ def grow(
         box, starts, codes = box[inside], starts[inside], codes[inside]
         box = first_child[box] + (flat.take(starts + columns[box]) > cuts[box])
     return Boxes(*map(np.concatenate, zip(*levels, strict=True)))
+
+
+def pruned(boxes: Boxes, fewest: int) -> Boxes:
+    """The same trees without the cuts of boxes that hold under `fewest` rows."""
+    stays_cut = (boxes.children >= 0) & (boxes.counts.sum(axis=1) >= fewest)
+    kept = np.ones(len(stays_cut), bool)
+    parents = np.flatnonzero(boxes.children >= 0)[:, None]
+    kept[boxes.children[parents] + [0, 1]] = stays_cut[parents]
+    children = np.where(stays_cut, (kept.cumsum() - 1)[boxes.children], -1)
+    return Boxes(*(field[kept] for field in boxes._replace(children=children)))
 
 
 def _sides(ranked: Ints, rng: np.random.Generator) -> Ints:
@@ -99,7 +110,7 @@ def _best_cuts(values: Bins, box: Ints, sides: Ints, sizes: Ints) -> tuple[Ints,
     return choices, np.where(most > 1e-9, (below + above) // 2, NO_CUT)
 
 
-def _gains(sides: NDArray[np.int32], side_counts: Ints, sizes: Ints) -> Floats:
+def _gains(sides: NDArray[np.int32], side_counts: Ints, sizes: Ints) -> NDArray[np.float32]:
     """The gain of a cut after each of the (tried, n) sorted rows, up to a factor for each box."""
     left = np.arange(1, sides.shape[1] + 1) - (sizes.cumsum() - sizes).repeat(sizes)
     right = sizes.repeat(sizes) - left

@@ -50,8 +50,8 @@ class LogLinear:
         steps[rows.bins[:, self.step_columns] == 0] = np.nan
         axes = (_centred(_paired(rows), self.pair_centre) @ self.pair_axes).T.astype(np.float32)
         products = [(axes[j:] * each).T for j, each in enumerate(axes)]
-        singles = [rows.normal, np.clip(rows.scaled, -6, 6), 1.5 * rows.flags, steps]
-        return np.hstack(singles + products, dtype=np.float32)
+        singles: list[Floats] = [rows.normal, np.clip(rows.scaled, -6, 6), 1.5 * rows.flags, steps]
+        return np.hstack([*singles, *products], dtype="f4")
 
 
 def audition_log_linear(material: Material, pairs: bool) -> Audition:
@@ -90,7 +90,7 @@ class _Problem:
             own[0, rows] = material.weights[rows]
         self._truth = (np.arange(K)[:, None] == material.codes).astype(np.float32)[int(K == 2) :]
         logs = np.log([material.shares(rows) for rows in trainings])
-        self.start = np.zeros((len(trainings), len(self._truth), len(self._design)), np.float32)
+        self.start: Floats = np.zeros((len(trainings), len(self._truth), len(self._design)), "f4")
         self.start[:, :, 0] = np.diff(logs) if K == 2 else logs
         # The products of principal axes are nearly uncorrelated already; the other terms are not.
         singles = terms.shape[1] - n_paired * (n_paired + 1) // 2

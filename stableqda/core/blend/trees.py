@@ -4,14 +4,15 @@ Inside a box all classes have one shape, so their densities differ by their shar
 shares are averaged over many trees, each grown on a part of the rows.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.blend.encoding import Bins, Encoded
-from stableqda.core.blend.growing import Boxes, grow
+from stableqda.core.blend.growing import Boxes, grow, pruned
 from stableqda.core.blend.member import Audition, Material
+from stableqda.core.memo import memo
 
 VIEWS = 4
 MOST_TREES = 96
@@ -20,6 +21,7 @@ DRAWN_SHARE = 0.85
 ENTRIES = (50_000, 300_000)  # the range of rows x trees
 ENTRIES_PER_ROW = 24
 TRIED_SHARE, MOST_TRIED = 0.6, 20  # of the columns, for one cut
+FEWEST_TO_STAY_CUT = 24  # rows of a box, in the short trees
 LEAST_SHARE = 0.006  # spread over the classes, for what no tree has seen
 
 
@@ -50,11 +52,10 @@ class Grove:
     boxes: Boxes
     n_trees: int
 
-    def shares(self, rows: Encoded, n_classes: int, fewest: int) -> Floats:
+    def shares(self, rows: Encoded, n_classes: int) -> Floats:
         """(K, n): the classes' shares of each row's last box, averaged over the trees."""
         (n, p), flat, boxes = rows.bins.shape, self.views(rows).ravel(), self.boxes
-        sizes = boxes.counts.sum(axis=1)
-        is_cut = (boxes.children >= 0) & (sizes > fewest)
+        is_cut = boxes.children >= 0
         box, row = np.divmod(np.arange(self.n_trees * n), n)
         starts = (box % VIEWS * n + row) * p
         moving = np.flatnonzero(is_cut[box])
@@ -64,38 +65,52 @@ class Grove:
             box[moving] = at
             moving = moving[is_cut[at]]
         cells = boxes.classes[box] * n + row[:, None]
-        shares = boxes.counts[box] / (sizes[box, None] * self.n_trees)
-        return np.bincount(cells.ravel(), shares.ravel(), n_classes * n).reshape(n_classes, n)
+        shares = self._box_shares()[box]
+        sums = np.bincount(cells.ravel(), shares.ravel(), n_classes * n)
+        return sums.reshape(n_classes, n) / self.n_trees
+
+    @memo
+    def _box_shares(self) -> Floats:
+        return self.boxes.counts / self.boxes.counts.sum(axis=1, keepdims=True).clip(1)
 
 
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """A box of `fewest` rows or fewer is read whole, whatever cuts it has."""
+    """The average of several groves."""
 
     groves: tuple[Grove, ...]
     n_classes: int
-    fewest: int
 
     def scores(self, rows: Encoded) -> Floats:
-        shares = [grove.shares(rows, self.n_classes, self.fewest) for grove in self.groves]
+        shares = [grove.shares(rows, self.n_classes) for grove in self.groves]
         return np.log(np.mean(shares, axis=0) + LEAST_SHARE / self.n_classes)
 
 
-def grow_groves(material: Material, share: float = TRIED_SHARE) -> list[Grove]:
+def audition_trees(material: Material) -> dict[str, Audition]:
+    """Deep trees suit labels that follow rules, and the same trees cut short suit noisy ones."""
+    deep = _groves(material)
+    short = [replace(grove, boxes=pruned(grove.boxes, FEWEST_TO_STAY_CUT)) for grove in deep]
+    return {
+        "density trees": _audition(material, deep),
+        "short density trees": _audition(material, short),
+    }
+
+
+def _groves(material: Material) -> list[Grove]:
     """One for each fold, and one of all the rows."""
     rng, trainings = np.random.default_rng(material.seed), material.trainings
     size, p = material.weights.sum(), material.rows.bins.shape[1]
     entries = np.clip(ENTRIES_PER_ROW * size, *ENTRIES) * (1 if material.n_classes == 2 else 2)
     n_trees = min(entries / min(size * DRAWN_SHARE**2, MOST_ROWS), MOST_TREES) / len(trainings)
-    n_tried = min(p, max(2, round(min(share * p, max(MOST_TRIED, 2 * np.sqrt(p))))))
+    n_tried = min(p, max(2, round(min(TRIED_SHARE * p, max(MOST_TRIED, 2 * np.sqrt(p))))))
     return [_grove(material, rows, max(2, round(n_trees)), n_tried, rng) for rows in trainings]
 
 
-def audition_trees(material: Material, groves: list[Grove], fewest: int) -> Audition:
+def _audition(material: Material, groves: list[Grove]) -> Audition:
     """The final member pools every fold's trees, so nothing is grown twice."""
     K = material.n_classes
-    held_out = material.held_out_scores([Trees((grove,), K, fewest) for grove in groves[:-1]])
-    return Audition(held_out, lambda: Trees(tuple(groves), K, fewest))
+    held_out = material.held_out_scores([Trees((grove,), K) for grove in groves[:-1]])
+    return Audition(held_out, lambda: Trees(tuple(groves), K))
 
 
 def _grove(

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from stableqda.core.arrays import Floats, Ints
+from stableqda.core.arrays import Bools, Floats, Ints
 from stableqda.core.posteriors import log_sum
 from stableqda.core.stopping import stop_if_unwanted
 
 SOFTNESS = 8.0  # in nats
-EVENNESS = 5.0  # pulls the weights toward each other, which steadies them on few rows
+EVENNESS = 2.0  # pulls the weights toward each other, which steadies them on few rows
 TOTAL_PENALTY = 0.1
 INTERCEPT_PENALTY = 1.0
 LEAST_WEIGHT = 0.02  # of the total; a lighter member is not worth its time
@@ -49,7 +49,7 @@ class _Problem:
         self._penalty = INTERCEPT_PENALTY * np.eye(M + K)
         self._penalty[:M, :M] = EVENNESS * (np.eye(M) - 1 / M) + TOTAL_PENALTY
 
-    def solved(self, solution: Floats, left_out: np.ndarray) -> Floats:
+    def solved(self, solution: Floats, left_out: Bools) -> Floats:
         M = len(self._evidences)
         loss, posteriors = self._loss(solution)
         for _ in range(30):
@@ -89,7 +89,7 @@ class _Problem:
 
 
 def _bounded_step(
-    solution: Floats, gradient: Floats, hessian: Floats, free: np.ndarray, n_bounded: int
+    solution: Floats, gradient: Floats, hessian: Floats, free: Bools, n_bounded: int
 ) -> Floats:
     """Newton's step. The first weight that it would take below 0 is held there, and so on."""
     step, free = np.zeros(len(solution)), free.copy()

@@ -76,7 +76,7 @@ def enough_folds(splits: Sequence[Split], codes: Ints) -> list[Split]:
     """The last folds, as few as hold out plenty of rows beside those of the largest class."""
     largest, found = np.bincount(codes).argmax(), 0
     for first in reversed(range(len(splits))):
-        found += np.count_nonzero(codes[splits[first][1]] != largest)
+        found += int((codes[splits[first][1]] != largest).sum())
         if found >= PLENTY:
             return list(splits[first:])
     return list(splits)

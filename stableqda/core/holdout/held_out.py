@@ -21,6 +21,10 @@ from stableqda.core.tuning.calibration import Calibration, CalibrationProblem
 from stableqda.core.tuning.matrix_scaling import matrix_scaled
 from stableqda.errors import InputError
 
+NOTHING_TO_HOLD_OUT = (
+    "Cross-validation needs a class with at least 3 rows, and in at least 2 groups if rows are "
+    "grouped or copied. Add rows."
+)
 ABSENT = -1e300  # the log density of a class that a fold's training rows lack
 
 
@@ -97,8 +101,8 @@ class HeldOut:
         self._shares = table.shares
         self._folds: list[Fold] = []
         rows: list[Ints] = []
-        weights = table.rows.weights_for(table.shares)
-        refusal = "Cross-validation needs a class with at least 3 rows. Add rows."
+        weights = table.rows.weights_for(table.shares) * table.rows.sizes.sum() / len(table.rows)
+        refusal = NOTHING_TO_HOLD_OUT
         for train, held in splits:
             sizes = np.bincount(table.rows.codes[train], weights[train])
             classes = np.flatnonzero(sizes)
@@ -144,9 +148,7 @@ class HeldOut:
         Neighbours that differ only in likelihood or calibration share their distances.
         With `as_given`, each is fitted by `Trainer.fit_as_given`.
         """
-        for _, group in groupby(
-            specs, lambda s: (s.symmetrize, s.estimator, s.pooling, s.shrinkage, s.components)
-        ):
+        for _, group in groupby(specs, _but_for_the_law):
             sharing = list(group)
             plain = list(dict.fromkeys(replace(spec, calibrate=False) for spec in sharing))
             try:
@@ -185,3 +187,7 @@ class HeldOut:
         return matrix_scaled(
             base, logs[:, rest], self.codes[rest], self.weights[rest], self._shares
         )
+
+
+def _but_for_the_law(spec: Spec) -> Spec:
+    return replace(spec, likelihood="gaussian", alpha=2.0, calibrate=False)

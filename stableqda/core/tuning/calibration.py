@@ -9,6 +9,7 @@ import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.estimation.spread import row_medians
+from stableqda.core.stopping import stop_if_unwanted
 
 STRAY = 1e-4  # the assumed share of rows that no model explains; it bounds their loss
 LEAST_SLOPE = 1e-4
@@ -38,8 +39,8 @@ class CalibrationProblem:
         best = log_densities.max(axis=0)
         # In these units a typical row's margin is at most a few nats, so no start saturates.
         second = np.partition(log_densities, K - 2, axis=0)[K - 2]
-        self._unit = max(1.0, float(row_medians(best - second)) / 4)
-        self._centre = row_medians(best)
+        self._unit = max(1.0, float(row_medians(best - second, weights)) / 4)
+        self._centre = row_medians(best, weights)
         self._features = np.clip((log_densities - self._centre) / self._unit, -1e5, 1e5)
         self._start = np.r_[np.zeros(K), np.ones(K)]
         self._penalty = np.zeros((2 * K, 2 * K))
@@ -63,6 +64,7 @@ class CalibrationProblem:
         theta = self._start * 0.5
         loss, posteriors = self._loss(theta)
         for _ in range(30):
+            stop_if_unwanted()
             gradient, hessian = self._derivatives(posteriors, slice(None))
             gradient += self._penalty @ (theta - self._start)
             step = self._step(theta, gradient, hessian + self._penalty)

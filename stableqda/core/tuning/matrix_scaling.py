@@ -18,7 +18,7 @@ def matrix_scaled(
     base: Calibration, log_densities: Floats, codes: Ints, weights: Floats, shares: Floats
 ) -> Calibration:
     """`base` plus a ridge-penalized multinomial regression on the (K, n) log densities."""
-    centre, spreads = median_and_spread(log_densities)
+    centre, spreads = median_and_spread(log_densities, weights)
     unit = spreads.mean() or 1.0
     features = np.clip((log_densities - centre[:, None]) / unit, -FARTHEST, FARTHEST)
     design = np.insert(features, 0, 1, axis=0)
@@ -26,7 +26,7 @@ def matrix_scaled(
     offsets = np.maximum(offsets - offsets.max(axis=0), -30)
     truth = (codes, np.arange(len(codes)))
     # The densities are highly correlated; in this basis the solver needs few steps.
-    values, vectors = np.linalg.eigh(design @ design.T / 30 / len(shares))
+    values, vectors = np.linalg.eigh(design * weights @ design.T / 30 / len(shares))
     basis = vectors / np.sqrt(abs(values) + PENALTY)
     design = basis.T @ design
 
