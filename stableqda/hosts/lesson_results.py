@@ -11,15 +11,21 @@ from stableqda.analysis.diagnosis import diagnose
 from stableqda.bundled import BUNDLED, load_bundled, load_dataset
 from stableqda.core.catalogue import model_name
 from stableqda.core.spec import LIKELIHOODS
-from stableqda.lessons import magic
+from stableqda.lessons import credit, magic, vowels
+from stableqda.tables.two_columns import two_columns
 
 
 def _rows(data_set: str, *columns: str) -> dict[str, Any]:
-    frame = load_bundled(data_set).frame
-    labels = frame[BUNDLED[data_set].label].to_numpy(dtype=str)
+    """With the groups that the Playground holds out, so that both give the same numbers."""
+    table = load_bundled(data_set)
+    _, labels, groups, _ = two_columns(table, BUNDLED[data_set].label, columns[:2])
     classes, codes = np.unique(labels, return_inverse=True)
-    values = {name: frame[name].tolist() for name in columns}
-    return {"columns": values, "classes": classes.tolist(), "codes": codes.tolist()}
+    return {
+        "columns": {name: table.frame[name].tolist() for name in columns},
+        "classes": classes.tolist(),
+        "codes": codes.tolist(),
+        "groups": None if groups is None else groups.tolist(),
+    }
 
 
 @cache
@@ -47,11 +53,11 @@ def _magic_comparison() -> dict[str, Any]:
     entries = [
         entry for entry in standard_entries(grid=True) if entry.name in {*names, *magic.BASELINES}
     ]
-    comparison = compare(*load_dataset(magic.DATA_SET), entries)
+    comparison = compare(*load_dataset(magic.DATA_SET), entries, metric=magic.MEASURE)
     verdict, ranking = judge(comparison, _diagnosis()), comparison.ranking()
     return {
-        "errors": {name: comparison.results[name].measures["error"].value for name in ranking},
-        "gaps": {name: list(map(float, verdict.gaps["error"][name])) for name in ranking},
+        "areas": {name: comparison.results[name].measures[magic.MEASURE].value for name in ranking},
+        "gaps": {name: list(map(float, verdict.gaps[magic.MEASURE][name])) for name in ranking},
         "standings": {name: verdict.standing(name) for name in ranking},
         "names": {
             f"{law} {estimator}": model_name(law, estimator)
@@ -66,6 +72,8 @@ def _magic_comparison() -> dict[str, Any]:
 
 # The quickest first, since a server works through them in order.
 RESULTS: dict[str, Callable[[], Any]] = {
+    "default-rows": partial(_rows, credit.DATA_SET, "balance", "income", "student"),
+    "vowel-rows": partial(_rows, vowels.DATA_SET, *vowels.FEATURES, "split"),
     "magic-rows": partial(_rows, magic.DATA_SET, "fAlpha", "fLength", "fWidth"),
     "magic-diagnosis": _magic_diagnosis,
     "magic-comparison": _magic_comparison,

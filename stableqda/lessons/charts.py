@@ -107,7 +107,7 @@ def penalties(scene: Scene) -> Chart:
 
 
 def crossed(scene: Scene) -> Chart:
-    spec, names, strong = scene.outcomes["stable"].recipe.spec, [], []
+    spec, names, strong = scene.outcomes["stable"].recipe.spec, list[str](), []
     marks: list[Mark] = [Rule(x=100 * (1 - read.accuracy(scene, "bayes")), name="Bayes rule")]
     for estimator, word in CROSSED_ESTIMATORS.items():
         for law in LIKELIHOODS:
@@ -135,10 +135,10 @@ def tail_indices(scene: Scene) -> Chart:
 
 def comparison(scene: Scene) -> Chart:
     ranking = magic.ranking()
-    lowest = 100 * min(ranking.errors.values())
-    errors, low, high = lowest + 100 * np.array(list(ranking.gaps.values())).T
-    best, chosen = Rule(x=lowest, dash="solid", width=1), [ranking.chosen(scene)]
-    plot = interval_plot(list(ranking.gaps), errors, low, high, Axis("Error, %"), chosen, best)
+    highest = max(ranking.areas.values())
+    areas, low, high = highest + np.array(list(ranking.gaps.values())).T
+    best, chosen = Rule(x=highest, dash="solid", width=1), [ranking.chosen(scene)]
+    plot = interval_plot(list(ranking.gaps), areas, low, high, Axis("ROC area"), chosen, best)
     return Chart("On all ten features", [plot])
 
 

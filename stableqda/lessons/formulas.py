@@ -73,7 +73,7 @@ def _refit_rows(scene: Scene) -> list[Row]:
 
 
 GAP = Formula(
-    "points lost = Bayes rule’s accuracy − model’s",
+    "points lost = the Bayes rule’s accuracy − the model’s",
     _gap_rows,
     r"$\text{Err} - \text{Err}_{\text{Bayes}}$",
 )

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from stableqda.core.arrays import Floats
 from stableqda.live.setting_table import Buttons, Control, Slider, Switch
 
 
@@ -16,6 +19,13 @@ def slider(
 ) -> Knob:
     """A chart's `Handle` can set it too."""
     return Knob(Slider(name, None, label, "", low, high, step, unit), start)
+
+
+def stops(knob: Knob) -> Floats:
+    """Every value of a slider, for a `Handle`."""
+    control = knob.control
+    assert isinstance(control, Slider)
+    return np.arange(control.low, control.high + control.step / 2, control.step).round(4) + 0.0
 
 
 def switch(name: str, label: str, start: bool = False) -> Knob:

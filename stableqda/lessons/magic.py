@@ -6,6 +6,7 @@ from stableqda.lessons.results import result
 from stableqda.live import Scene
 
 DATA_SET = "magic"
+MEASURE = "roc_auc"  # its makers say that accuracy is not meaningful for it
 ESTIMATORS = ("standard", "robust", "robust-scaled")
 BASELINES = ("LDA", "QDA", "Logistic regression")
 
@@ -22,7 +23,7 @@ class TailFindings(NamedTuple):
 class Ranking(NamedTuple):
     """Each mapping goes by the model's name, the best first."""
 
-    errors: dict[str, float]
+    areas: dict[str, float]  # under the ROC curve
     gaps: dict[str, list[float]]  # to the best, and the ends of its interval
     standings: dict[str, str]
     names: dict[str, str]  # by likelihood and estimator

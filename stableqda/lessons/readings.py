@@ -74,6 +74,17 @@ def scales(scene: Scene, key: str) -> Floats:
     return np.linalg.det(model(scene, key).scatters) ** 0.25
 
 
+def shares_one_scatter(scene: Scene, key: str) -> bool:
+    return bool(np.allclose(np.diff(model(scene, key).scatters, axis=0), 0))
+
+
+def knows_the_truth(scene: Scene, key: str) -> bool:
+    fitted, true = model(scene, key), model(scene, "bayes")
+    return np.allclose(fitted.locations, true.locations) and np.allclose(
+        fitted.scatters, true.scatters
+    )
+
+
 def penalty(law: Likelihood, squared: Floats) -> Floats:
     """How much lower the score is at these squared distances than at the centre."""
     return law.log_g(np.zeros(1)) - law.log_g(squared)
@@ -92,6 +103,15 @@ def refits(scene: Scene) -> Refits:
 def mean_error(scene: Scene, key: str) -> float:
     """Over the refits, in percent."""
     return 100 * refits(scene).mean_error(scene.outcomes[key].recipe.spec)
+
+
+def swing(scene: Scene, key: str) -> float:
+    """The chance that two of the refits give a held-out row different classes, of two."""
+    X = scene.trial.held_out.X
+    votes = np.mean(
+        [m.predict(X) for m in refits(scene).models(scene.outcomes[key].recipe.spec)], 0
+    )
+    return float(np.mean(2 * votes * (1 - votes)))
 
 
 # Keyed by generated scenarios alone, so nothing private is shared between visitors.

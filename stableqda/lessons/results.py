@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stableqda.core.arrays import Floats
+from stableqda.core.labelled import LabelledRows
 from stableqda.live.plane.trial import TableTrial
 
 _source: Callable[[str], Any] = {}.get
@@ -53,4 +54,5 @@ class Plane(NamedTuple):
 @cache
 def _trial(plane: Plane) -> TableTrial:
     data_set, *columns = plane
-    return TableTrial.of(*table_columns(data_set, *columns), columns)
+    groups = result(f"{data_set}-rows")["groups"]
+    return TableTrial(LabelledRows.of(*table_columns(data_set, *columns), columns, groups=groups))

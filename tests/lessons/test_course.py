@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from stableqda.lessons.outline import find_step, step_layout
 from stableqda.lessons.state import LessonState
 from stableqda.lessons.step import MOST_CONTROLS
 from stableqda.live import from_link, to_link
+from stableqda.live.plane.trial import Score
 
-CLAIMS = {f"{key}: {c.says}": (step, c) for key, step in STEPS.items() for c in step.claims}
+CLAIMS = {f"{key}: {c.says}": (key, c) for key, step in STEPS.items() for c in step.claims}
 SEEDS = 40
 REFIT_SEEDS = 8  # these steps' claims are each about twenty samples already
 LINKS = Path(__file__).with_name("step_links.txt").read_text().split()
@@ -29,6 +30,22 @@ SOLUTIONS = {
     "find-the-rare": [{"prior_B": prior} for prior in (0.3, 0.5, 0.7)],
     "blind-lda": [{"x_B": 0, "scale_B": 4}],
 }
+INSTRUCTIONS = ("Drag", "Then drag", "Slide", "Turn", "Press", "Fix", "Take", "Look", "Which")
+# The openings of definitions, theorems and remarks, which no sample can check.
+BACKGROUND = (
+    "Two classes, one measurement",
+    "In practice",
+    "The prior is",
+    "This is the book’s LDA",
+    "But suppose",
+    "We found that lowest point",
+    "This is the central limit theorem",
+    "Classes made that way",
+    "Below a tail index of 2",
+    "The poster",
+    "A diagnosis is a hint",
+    "Another table",
+)
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
@@ -46,6 +63,12 @@ def visit(key):
     return send
 
 
+@lru_cache(maxsize=8 * SEEDS)
+def look(key, seed, **changes):
+    """A step's claims are mostly about the same few scenes."""
+    return STEPS[key].look(seed, **changes)
+
+
 def controls_of(step):
     return step_layout(step)["controls"]
 
@@ -60,10 +83,11 @@ def extremes(control):
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_a_claim_holds_in_nearly_every_sample(name):
-    step, claim = CLAIMS[name]
+    key, claim = CLAIMS[name]
+    step = STEPS[key]
     assert claim.says in step.text
     seeds = 1 if step.plane else REFIT_SEEDS if step.slow else SEEDS
-    held = [bool(claim.holds(partial(step.look, seed))) for seed in range(seeds)]
+    held = [bool(claim.holds(partial(look, key, seed))) for seed in range(seeds)]
     assert held[0] and np.mean(held) >= 0.95
 
 
@@ -87,6 +111,41 @@ def test_a_step_is_short_and_checked(key):
     assert 2 <= len(re.findall(r"[.?](?: |$)", step.text)) <= 4
     assert step.claims or step.goal or step.guess
     assert from_link(to_link(step.settings)) == step.settings
+
+
+@pytest.mark.parametrize("key", [key for key, step in STEPS.items() if not step.goal])
+def test_every_sentence_about_the_picture_has_a_claim(key):
+    step = STEPS[key]
+    for sentence in re.split(r"(?<=[.?]) ", step.text):
+        claimed = any(claim.says in sentence for claim in step.claims)
+        assert claimed or sentence.startswith(INSTRUCTIONS + BACKGROUND), sentence
+
+
+def test_a_challenge_takes_an_answer_exactly_on_its_limit():
+    step = STEPS["challenges/rescue"]
+    scene, rows = step.look(), len(step.look().trial.held_out.codes)
+
+    def solved(best, right):
+        for key, count in (("bayes", best), ("stable", right)):
+            outcome = scene.outcomes[key]
+            scene.outcomes[key] = outcome._replace(score=Score(count / rows, None, None))
+        return step.goal(scene), step.formula.rows(scene)[0][1]
+
+    for best in range(3400, 3520):
+        assert solved(best, best - 60) == (True, "1.50")
+        assert solved(best, best - 61) in {(False, "1.52"), (False, "1.53")}
+
+
+def test_the_manual_plans_every_step_in_order_within_fifty_minutes():
+    manual = (Path(__file__).parents[2] / "docs" / "course.md").read_text(encoding="utf-8")
+    planned = re.findall(r"\| ([^|]+) \| `([\w-]+)` \| (`.+?`) \|", manual)
+    assert planned == [
+        (lesson.title, lesson.name, ", ".join(f"`{step.name}`" for step in lesson.steps))
+        for lesson in COURSE
+    ]
+    for lecture in manual.split("\n## Lecture")[1:]:
+        starts, ends = np.array(re.findall(r"\| (\d+)–(\d+) ", lecture), dtype=int).T
+        assert [*starts, 50] == [0, *ends]
 
 
 @pytest.mark.parametrize("key", STEPS)
@@ -144,8 +203,8 @@ def test_every_published_link_still_opens_its_step():
         ({}, "qda/conics", ""),
         ({"lesson": "lda"}, "lda/contours", ""),
         ({"lesson": "lda", "step": "2"}, "lda/contours", "no step"),
-        ({"lesson": "<b>", "step": "prior"}, "far-point/guess", "no lesson"),
-        ({"lesson": "own", "step": "step-1"}, "far-point/guess", "Load its file"),
+        ({"lesson": "<b>", "step": "prior"}, "one-dimension/cut-off", "no lesson"),
+        ({"lesson": "own", "step": "step-1"}, "one-dimension/cut-off", "Load its file"),
     ],
 )
 def test_a_partial_or_mangled_link_opens_the_nearest_step(address, key, said):

@@ -9,7 +9,7 @@ from stableqda.lessons.readings import A, B
 from stableqda.lessons.step import Formula, Lesson, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.palette import MODEL_NAMES
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _PAIR = (ClassShape(500, -0.6, 0, 0.7, 2, 60), ClassShape(500, 0.6, 0, 1.4, 2, 60))
 
@@ -26,11 +26,17 @@ def _qda_lead(rival: str) -> Formula:
     )
 
 
+def _exact_gap(scene: Scene) -> list[Row]:
+    """To two decimals, so that a near miss does not read as the limit itself."""
+    working = f"{read.accuracy(scene, 'bayes'):.2%} − {read.accuracy(scene, 'stable'):.2%}"
+    return [(working, number(read.gap(scene, "stable")))]
+
+
 def _rare_rows(scene: Scene) -> list[Row]:
     return [
         (
             "Class {}: {:,} ÷ {:,}".format(name, *read.found(scene, "stable", k)),
-            f"{read.recall(scene, 'stable', k):.1%}",
+            f"{read.recall(scene, 'stable', k):.2%}",
         )
         for k, name in enumerate(scene.trial.names)
     ]
@@ -66,15 +72,15 @@ LESSON = Lesson(
                 mass=0.5,
             ),
             ("likelihood", "estimator=sample,standard,robust,robust-scaled,mle", "model_tail"),
-            GAP,
+            GAP._replace(rows=_exact_gap),
             editable=False,
             goal=lambda scene: read.gap(scene, "stable") <= 1.5,
         ),
         Step(
             "find-the-rare",
             "Find the rare class",
-            "One row in fifty is a B. Find at least 80% of the Bs, while still getting 85% of the "
-            "As right.",
+            "There are fifty As to each B. Find at least 80% of the Bs, while still getting 85% "
+            "of the As right.",
             replace(RARE, models=("stable",)),
             ("prior:1", "likelihood"),
             Formula(

@@ -9,7 +9,7 @@ from stableqda.lessons import readings as read
 from stableqda.lessons.formulas import number
 from stableqda.lessons.step import Claim, Formula, Lesson, Row, Step
 from stableqda.live import Scene, Settings
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=1.4,
@@ -66,14 +66,18 @@ LESSON = Lesson(
         Step(
             "crossed",
             "Two faults, two fixes",
-            "QDA has the wrong likelihood and a fragile estimator; the Stable-QDA poster says "
-            "that the likelihood matters more. Fix one, then the other, then both. In this "
-            "scenario the estimator alone gains more than the likelihood alone, and both together "
-            "gain most.",
+            "With a Gaussian likelihood and the sample covariance, this Stable-QDA is plain QDA. "
+            "Fix one, then the other, then both. The poster says that the likelihood matters "
+            "more. Here the estimator alone gains more than the likelihood alone, and both "
+            "together gain most.",
             _SCENE,
             _CONTROLS[:2],
             _GAINS,
             (
+                Claim(
+                    "this Stable-QDA is plain QDA",
+                    lambda look: read.agreement(look(against="qda"), "stable", "qda") == 1,
+                ),
                 Claim(
                     "the estimator alone gains more than the likelihood alone",
                     lambda look: _gain(look(), "Estimator") > _gain(look(), "Likelihood"),

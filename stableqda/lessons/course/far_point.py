@@ -4,12 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from stableqda.core.posteriors import posterior
+from stableqda.lessons import knobs
 from stableqda.lessons import readings as read
-from stableqda.lessons.formulas import QDA_SCORE, number, percent, score_rows
+from stableqda.lessons.formulas import QDA_SCORE, number, percent, score_rows, signed
 from stableqda.lessons.readings import A, B
-from stableqda.lessons.step import Claim, Formula, Guess, Lesson, Row, Step
+from stableqda.lessons.sections import AXIS, curves_plot, section
+from stableqda.lessons.step import Claim, Formula, Guess, Lesson, Look, Row, Step, StepScene
 from stableqda.live import Scene, Settings
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.charts import Axis, Chart, Handle
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=1.2,
@@ -23,6 +27,8 @@ _SCENE = Settings(
     probe=(-5.8, 1),
 )
 _REACH = (6.8, 4.0)
+_TAILS = {"qda": "Gaussian tails", "stable": "The true tails"}
+_NEW_ROW = knobs.slider("new_row", "The new row", -7, 7, 0.1, -4.0)
 
 
 def _distances(scene: Scene) -> list[Row]:
@@ -30,9 +36,9 @@ def _distances(scene: Scene) -> list[Row]:
     pairs = zip("AB", gaps, read.scales(scene, "bayes"), strict=True)
     return [
         (
-            f"from {name}: {number(gap, 1)} ÷ {number(scale, 1)}",
+            f"from {name}: {number(gap)} ÷ {number(scale, 1)}",
             number(gap / scale, 1),
-            rf"$d_{name} = {number(gap, 1)} / {number(scale, 1)}$",
+            rf"$d_{name} = {number(gap)} / {number(scale, 1)}$",
         )
         for name, gap, scale in pairs
     ]
@@ -51,9 +57,42 @@ def _gaussian_scores(scene: Scene) -> list[Row]:
     return [*score_rows(scene, "qda"), (winner, percent(chances.max()))]
 
 
-def _chances_of_a(scene: Scene) -> list[Row]:
-    names = {"qda": "Gaussian tails", "stable": "The true tails"}
-    return [(name, percent(read.chances(scene, key)[A])) for key, name in names.items()]
+def _leads_of_a(scene: Scene, key: str) -> tuple[float, float]:
+    """A's volume term less B's, and the same for their distance terms, at the cross."""
+    _, volumes, (distances,) = read.model(scene, key).terms(read.cross(scene))
+    return volumes[A] - volumes[B], distances[A] - distances[B]
+
+
+def _odds_of_a(scene: Scene) -> list[Row]:
+    rows: list[Row] = []
+    for key, name in _TAILS.items():
+        volume, distance = _leads_of_a(scene, key)
+        working = f"{name}: {number(volume, 1)} {signed(distance, 1)}"
+        rows.append((f"{working}, so A has", percent(read.chances(scene, key)[A])))
+    return rows
+
+
+def _wins_on_volume(look: Look) -> bool:
+    volume, distance = _leads_of_a(look(), "stable")
+    return volume > -distance > 0
+
+
+def _axis_chart(scene: StepScene) -> Chart:
+    grip = Handle("new_row", scene.knobs["new_row"], knobs.stops(_NEW_ROW))
+    across, log = Axis("x", (-7.5, 7.5)), scene.knobs["log"]
+    plots = [curves_plot(section(scene, key), across, grip, log=log) for key in _TAILS]
+    # On one scale, so that the two can be compared.
+    up = max((plot.up for plot in plots), key=lambda axis: axis.limits or ())
+    plots = [p._replace(up=up, title=name) for p, name in zip(plots, _TAILS.values(), strict=True)]
+    return Chart("The same centres and scales under two laws", plots, 2)
+
+
+def _chance_on_axis(scene: StepScene, key: str) -> float:
+    return posterior(section(scene, key, np.array([scene.knobs["new_row"]])).logs.T)[0, A]
+
+
+def _least_chance_on_the_left(scene: Scene, key: str) -> float:
+    return posterior(section(scene, key, AXIS[AXIS < -1]).logs.T)[:, A].min()
 
 
 LESSON = Lesson(
@@ -73,6 +112,15 @@ LESSON = Lesson(
                 _distances,
                 r"$d_k = \lVert x - \mu_k \rVert / \sigma_k$",
             ),
+            (
+                Claim(
+                    "well beyond A", lambda look: read.squared_distances(look(), "bayes")[A] > 5**2
+                ),
+                Claim(
+                    "Class A is tight and class B is spread out",
+                    lambda look: np.diff(read.scales(look(), "bayes"))[0] > 0.5,
+                ),
+            ),
             reach=_REACH,
             editable=False,
             guess=Guess(("Class A", "Class B"), _reply),
@@ -90,8 +138,16 @@ LESSON = Lesson(
             ),
             (
                 Claim(
+                    "picks the highest",
+                    lambda look: read.model(look(), "qda").predict(read.cross(look())) == B,
+                ),
+                Claim(
                     "almost sure that the cross is a B",
                     lambda look: read.chances(look(), "qda")[B] > 0.95,
+                ),
+                Claim(
+                    "where it changes its mind",
+                    lambda look: read.chances(look(probe=(-4.5, 1)), "qda")[A] > 0.5,
                 ),
             ),
             reach=_REACH,
@@ -100,17 +156,22 @@ LESSON = Lesson(
         Step(
             "reveal",
             "It depends on the tails",
-            "These classes have heavy tails, so either can throw a row this far, and the nearer "
-            "one is the better bet. The second panel knows this, and says A. Slide the tail index "
-            "to 2, which makes the data Gaussian: only then is QDA right.",
+            "Counted in each class’s own scale, the cross is farther from A. But under heavy tails "
+            "that costs little, and A, being tighter, wins on the volume term. The second panel "
+            "knows the tails, and says A. Slide the tail index to 2: only then is QDA right.",
             replace(_SCENE, models=("qda", "stable")),
             ("tail",),
             Formula(
-                "chance of A = A’s density ÷ (A’s + B’s)",
-                _chances_of_a,
-                r"$\Pr(A \mid x) = \dfrac{\pi_A f_A(x)}{\pi_A f_A(x) + \pi_B f_B(x)}$",
+                "log-odds of A = its lead in volume + its lead in distance",
+                _odds_of_a,
+                r"$\tfrac12 \log \dfrac{|\Sigma_B|}{|\Sigma_A|} + \log \dfrac{g(d_A)}{g(d_B)}$",
             ),
             (
+                Claim(
+                    "the cross is farther from A",
+                    lambda look: read.squared_distances(look(), "bayes").argmax() == A,
+                ),
+                Claim("wins on the volume term", _wins_on_volume),
                 Claim("says A", lambda look: read.chances(look(), "stable")[A] > 0.65),
                 Claim(
                     "only then is QDA right",
@@ -122,6 +183,63 @@ LESSON = Lesson(
                 ),
             ),
             reach=_REACH,
+        ),
+        Step(
+            "log-scale",
+            "Giving away the tail",
+            "Here the tails are too low to see, so switch on the log scale. Each Gaussian becomes "
+            "a parabola, and the narrow one plunges under the wide one. The true tails run side "
+            "by side. Drag the new row left: the Gaussian grows certain of B, and the truth never "
+            "does.",
+            replace(
+                _SCENE,
+                classes=(ClassShape(300, -1, 0, 0.6), ClassShape(300, 2, 0, 1.5)),
+                models=tuple(_TAILS),
+                probe=(),
+            ),
+            ("log", "new_row", "tail"),
+            Formula(
+                "chance of A = A’s height ÷ (A’s + B’s)",
+                lambda s: [
+                    (name, percent(_chance_on_axis(s, key))) for key, name in _TAILS.items()
+                ],
+                r"$\Pr(A \mid x) = \dfrac{\pi_A f_A(x)}{\pi_A f_A(x) + \pi_B f_B(x)}$",
+            ),
+            (
+                Claim(
+                    "the tails are too low to see",
+                    lambda look: np.exp(section(look(), "stable").logs[:, AXIS <= -4]).max() < 0.01,
+                ),
+                Claim(
+                    "Each Gaussian becomes a parabola",
+                    lambda look: np.allclose(np.diff(section(look(), "qda").logs, 3), 0),
+                ),
+                Claim(
+                    "the narrow one plunges under the wide one",
+                    lambda look: section(look(), "qda").best().classes == [B, A, B],
+                ),
+                Claim(
+                    "The true tails run side by side",
+                    lambda look: (
+                        np.ptp(np.diff(section(look(), "stable").logs[:, AXIS < -5].T)) < 1
+                    ),
+                ),
+                Claim(
+                    "the Gaussian grows certain",
+                    lambda look: _least_chance_on_the_left(look(), "qda") < 1e-9,
+                ),
+                Claim(
+                    "the truth never does",
+                    lambda look: (
+                        _chance_on_axis(look(), "stable") > 0.5
+                        and _least_chance_on_the_left(look(), "stable") > 0.25
+                    ),
+                ),
+            ),
+            editable=False,
+            panels=False,
+            knobs=(knobs.switch("log", "Log scale"), _NEW_ROW),
+            chart=_axis_chart,
         ),
     ),
 )

@@ -11,7 +11,7 @@ from stableqda.lessons.formulas import REFIT_ERROR, number
 from stableqda.lessons.readings import A, B
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=2,
@@ -51,6 +51,15 @@ def _finding(scene: Scene) -> str:
     )
 
 
+def _matches_its_rival(scene: Scene) -> bool:
+    return read.agreement(scene, "rda", scene.settings.against) == 1
+
+
+def _shrinks_to_a_circle(look: Look) -> bool:
+    """Each feature counts in units of its own spread, so the ellipse need only be upright."""
+    return bool(np.allclose(read.model(look(pooling=1, shrinkage=1), "rda").scatters[:, 0, 1], 0))
+
+
 LESSON = Lesson(
     "few-rows",
     "Too few rows",
@@ -67,8 +76,22 @@ LESSON = Lesson(
             REFIT_ERROR,
             (
                 Claim(
+                    "another sample of five rows a class",
+                    lambda look: list(np.bincount(look().trial.training.codes)) == [5, 5],
+                ),
+                Claim(
+                    "its boundary swings more",
+                    lambda look: read.swing(look(), "qda") > read.swing(look(), "lda"),
+                ),
+                Claim(
                     "on average it loses to LDA",
                     lambda look: read.mean_error(look(), "qda") > read.mean_error(look(), "lda"),
+                ),
+                Claim(
+                    "the lines gather",
+                    lambda look: (
+                        read.swing(look(size_all=200), "qda") < read.swing(look(), "qda") / 3
+                    ),
                 ),
                 Claim(
                     "QDA comes out ahead",
@@ -97,6 +120,17 @@ LESSON = Lesson(
             ),
             (
                 Claim(
+                    "0 is QDA and 1 is LDA",
+                    lambda look: (
+                        _matches_its_rival(look(pooling=0, against="qda"))
+                        and _matches_its_rival(look(pooling=1, against="lda"))
+                    ),
+                ),
+                Claim(
+                    "The twenty boundaries calm down",
+                    lambda look: read.swing(look(pooling=0.5), "rda") < read.swing(look(), "rda"),
+                ),
+                Claim(
                     "the mean error falls",
                     lambda look: (
                         read.mean_error(look(pooling=0.5), "rda")
@@ -119,6 +153,7 @@ LESSON = Lesson(
             ("pooling", "shrinkage", "size:all"),
             REFIT_ERROR,
             (
+                Claim("pulls the shared scatter towards a circle", _shrinks_to_a_circle),
                 Claim("the best cell uses pooling", lambda look: _best_cell(look())[0] > 0),
                 Claim("QDA’s edge is as good as any cell", _qda_catches_up),
             ),

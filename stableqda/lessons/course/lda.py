@@ -11,7 +11,7 @@ from stableqda.lessons.readings import A, B, C
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.plane.conics import gaussian_log_odds
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _CLASSES = tuple(
     ClassShape(200, x, y, 0.9, 1.7, 30) for x, y in ((-2.4, -1), (2.4, -1.2), (0, 1.8))
@@ -33,7 +33,8 @@ def _scores(scene: Scene) -> list[Row]:
 
 def _shift(scene: Scene) -> list[Row]:
     model = read.model(scene, "lda")
-    apart, rows = np.sqrt(model.distances(model.locations[:1])[0]), []
+    apart = np.sqrt(model.distances(model.locations[:1])[0])
+    rows: list[Row] = []
     for k in (B, C):
         own, other = model.priors[[A, k]]
         working = f"to {'ABC'[k]}: log({own:.2f} ÷ {other:.2f}) ÷ {number(apart[k], 1)}"
@@ -51,9 +52,24 @@ def _log_odds(scene: Scene) -> list[Row]:
     ]
 
 
+def _nearest(look: Look) -> bool:
+    scene = look()
+    model, X = read.model(scene, "lda"), scene.trial.held_out.X
+    by_ruler = np.linalg.norm(X[:, None] - model.locations, axis=2).argmin(axis=1)
+    chosen = model.predict(X)
+    return all(chosen == model.distances(X).argmin(axis=1)) and any(chosen != by_ruler)
+
+
 def _slides_without_turning(look: Look) -> bool:
     before, after = (gaussian_log_odds(read.model(s, "lda")) for s in (look(), look(prior_A=0.9)))
     return np.allclose(before.linear, after.linear) and after.constant > before.constant
+
+
+def _zero_on_the_boundary(look: Look) -> bool:
+    scene = look()
+    model, X = read.model(scene, "lda"), scene.trial.held_out.X
+    constant, linear, _ = gaussian_log_odds(model)
+    return all((constant + X @ linear < 0) == model.predict(X))
 
 
 LESSON = Lesson(
@@ -63,18 +79,23 @@ LESSON = Lesson(
         Step(
             "contours",
             "One shape, straight lines",
-            "LDA assumes Gaussian classes that share one scatter, so their density contours are "
-            "copies of each other. With equal priors a row goes to the nearest centre, and the "
-            "boundaries are straight lines through the points where matching contours cross. Drag "
-            "a class’s letter and watch them follow.",
+            "LDA’s Gaussian classes share one scatter, so their contours are copies. With equal "
+            "priors a row goes to the nearest centre by Mahalanobis distance, which counts in "
+            "contours, not by ruler. The boundaries are straight lines through the crossings of "
+            "matching contours. Drag a class’s letter.",
             replace(_SCENE, probe=(0.6, -0.4)),
             ("x:2", "y:2"),
             Formula(
-                "score at the cross = log prior − ½ distance²",
+                "score at the cross\n= log prior − ½ distance²",
                 _scores,
                 r"$\delta_k(x) = \log \pi_k - \tfrac12 (x - \mu_k)^T \Sigma^{-1} (x - \mu_k)$",
             ),
             (
+                Claim(
+                    "their contours are copies",
+                    lambda look: read.shares_one_scatter(look(), "lda"),
+                ),
+                Claim("by Mahalanobis distance, which counts in contours, not by ruler", _nearest),
                 Claim(
                     "straight lines",
                     lambda look: (
@@ -99,7 +120,13 @@ LESSON = Lesson(
                 "\n"
                 r"$\Delta_k^2 = (\mu_A - \mu_k)^T \Sigma^{-1} (\mu_A - \mu_k)$",
             ),
-            (Claim("slide away from it without turning", _slides_without_turning),),
+            (
+                Claim("slide away from it without turning", _slides_without_turning),
+                Claim(
+                    "stay where equal priors put them",
+                    lambda look: np.allclose(read.model(look(prior_A=0.9), "bayes").priors, 1 / 3),
+                ),
+            ),
             lines=overlays.contours,
         ),
         Step(
@@ -119,11 +146,21 @@ LESSON = Lesson(
             ),
             ("prior:0",),
             Formula(
-                "log(chance of A ÷ chance of B) = a + b x + c y",
+                "log(chance of A ÷ chance of B)\n= a + b x + c y",
                 _log_odds,
-                r"$\log \dfrac{\Pr(A \mid x)}{\Pr(B \mid x)} = \delta_A(x) - \delta_B(x)$",
+                r"$\log \dfrac{\Pr(A \mid x)}{\Pr(B \mid x)} = \delta_A(x) - \delta_B(x)$"
+                "\n"
+                r"$\delta_k = x^T \Sigma^{-1} \mu_k - \tfrac12 \mu_k^T \Sigma^{-1} \mu_k"
+                r" + \log \pi_k$",
             ),
-            (Claim("only the constant moves", _slides_without_turning),),
+            (
+                Claim(
+                    "the squared terms cancel",
+                    lambda look: not gaussian_log_odds(read.model(look(), "lda")).quadratic.any(),
+                ),
+                Claim("linear in x and y, and zero on the boundary", _zero_on_the_boundary),
+                Claim("only the constant moves", _slides_without_turning),
+            ),
         ),
     ),
 )

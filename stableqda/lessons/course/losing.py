@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from stableqda.lessons import magic
 from stableqda.lessons import readings as read
 from stableqda.lessons.formulas import ACCURACY, GAP
@@ -10,7 +12,7 @@ from stableqda.lessons.results import Plane
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.palette import MODEL_NAMES
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=2,
@@ -52,6 +54,7 @@ LESSON = Lesson(
             ("likelihood", "model_tail", "tail"),
             GAP,
             (
+                Claim("QDA is the right model", lambda look: read.gap(look(), "qda") < 0.8),
                 Claim(
                     "misplaces the boundary and loses",
                     lambda look: read.lead(look(), "qda", "stable") > 0.5,
@@ -68,7 +71,7 @@ LESSON = Lesson(
         Step(
             "rare-class",
             "When a class is rare",
-            "One row in fifty is a B, so the evidence must overcome odds of 50 to 1. Heavy tails "
+            "There are fifty As to each B, and the evidence must overcome those odds. Heavy tails "
             "can explain any far row as a stray A, so Stable-QDA finds fewer of the Bs than QDA, "
             "sometimes none. Accuracy hides this: always saying A scores 98%. Raise B’s prior to "
             "find them.",
@@ -81,8 +84,16 @@ LESSON = Lesson(
             ),
             (
                 Claim(
+                    "fifty As to each B",
+                    lambda look: np.bincount(look().trial.training.codes).tolist() == [1000, 20],
+                ),
+                Claim(
                     "finds fewer of the Bs",
                     lambda look: read.recall(look(), "stable", B) < read.recall(look(), "qda", B),
+                ),
+                Claim(
+                    "always saying A scores 98%",
+                    lambda look: round(np.mean(look().trial.held_out.codes != B), 2) == 0.98,
                 ),
                 Claim(
                     "Raise B’s prior to find them",
@@ -95,14 +106,18 @@ LESSON = Lesson(
             "skew",
             "When the classes are skewed",
             "These are the lengths and widths of showers in the MAGIC telescope data, with long "
-            "tails on one side only. Every model here assumes symmetric ellipses. The robust fit "
-            "hugs the crowded corner and discounts the tail that marks a hadron, so it loses to "
-            "plain QDA. Try the standard estimator, which keeps the tail.",
+            "tails on one side only. Both models assume symmetric ellipses. The robust fit "
+            "hugs the crowded corner and discounts the tail that marks a hadron, so it is less "
+            "accurate than plain QDA. Try the standard estimator, which keeps the tail.",
             replace(_SCENE, mass=0.5),
             ("estimator=standard,robust-scaled", "likelihood"),
             ACCURACY,
             (
                 Claim("long tails on one side", lambda look: _least_skew(look) > 0.25),
+                Claim(
+                    "Both models assume symmetric ellipses",
+                    lambda look: not any(model.slants.any() for model in look().models.values()),
+                ),
                 Claim(
                     "which keeps the tail",
                     lambda look: (
@@ -110,7 +125,10 @@ LESSON = Lesson(
                         > 2 * read.scales(look(), "stable")[B]
                     ),
                 ),
-                Claim("it loses to plain QDA", lambda look: read.lead(look(), "qda", "stable") > 3),
+                Claim(
+                    "less accurate than plain QDA",
+                    lambda look: read.lead(look(), "qda", "stable") > 3,
+                ),
             ),
             reach=None,
             plane=_SKEWED,

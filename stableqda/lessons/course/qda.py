@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from stableqda.lessons import readings as read
 from stableqda.lessons.formulas import GAP, number, signed
 from stableqda.lessons.step import Claim, Formula, Lesson, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.plane.conics import gaussian_log_odds
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=2,
@@ -34,6 +36,11 @@ def _curvature(scene: Scene) -> list[Row]:
     ]
 
 
+def _b_is_tighter(scene: Scene) -> bool:
+    first, second = read.model(scene, "qda").scatters
+    return all(np.linalg.eigvalsh(first - second) > 0)
+
+
 LESSON = Lesson(
     "qda",
     "QDA",
@@ -49,6 +56,10 @@ LESSON = Lesson(
             ("stretch:1", "angle:1"),
             GAP,
             (
+                Claim(
+                    "LDA must give both classes the same ellipse",
+                    lambda look: read.shares_one_scatter(look(), "lda"),
+                ),
                 Claim(
                     "bends to follow the dotted Bayes rule",
                     lambda look: read.gap(look(), "qda") < 1 and read.gap(look(), "lda") > 2,
@@ -75,11 +86,13 @@ LESSON = Lesson(
             ),
             ("scale:1", "stretch:1", "angle:1"),
             Formula(
-                "log-odds = a x² + b xy + c y² + linear terms",
+                "log-odds = a x² + b xy + c y²\n+ linear terms",
                 _curvature,
                 r"$\delta_A - \delta_B = \tfrac12 x^T (\Sigma_B^{-1} - \Sigma_A^{-1}) x + \dots$",
             ),
             (
+                Claim("the squared terms no longer cancel", lambda look: _conic(look()) != "line"),
+                Claim("B is tighter in every direction", lambda look: _b_is_tighter(look())),
                 Claim("an ellipse closes around it", lambda look: _conic(look()) == "ellipse"),
                 Claim(
                     "opens into a hyperbola", lambda look: _conic(look(stretch_B=8)) == "hyperbola"

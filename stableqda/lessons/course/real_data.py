@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from stableqda.core.estimation.rule import RULE_ALPHA_LIMITS
 from stableqda.lessons import charts, magic
-from stableqda.lessons import readings as read
 from stableqda.lessons.formulas import number
 from stableqda.lessons.results import Plane
-from stableqda.lessons.step import Claim, Formula, Lesson, Row, Step
+from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
 
 _SCENE = Settings(models=("stable",), estimator="standard")
@@ -27,24 +26,35 @@ def _rule(_scene: Scene) -> list[Row]:
     ]
 
 
-def _errors(scene: Scene) -> list[Row]:
+def _areas(scene: Scene) -> list[Row]:
     ranking = magic.ranking()
     return [
-        ("This model, on the two columns drawn", f"{1 - read.accuracy(scene, 'stable'):.1%}"),
-        ("This model, on all ten", f"{ranking.errors[ranking.chosen(scene)]:.1%}"),
-        ("QDA, on all ten", f"{ranking.errors['QDA']:.1%}"),
+        ("This model, on all ten features", number(ranking.areas[ranking.chosen(scene)], 3)),
+        ("QDA, on all ten", number(ranking.areas["QDA"], 3)),
     ]
 
 
 def _behind(scene: Scene) -> list[Row]:
     ranking = magic.ranking()
     name = ranking.chosen(scene)
-    value, low, high = (number(100 * each, 1) for each in ranking.gaps[name])
+    value, high, low = (number(-each, 4) for each in ranking.gaps[name])
     return [
-        (f"{ranking.errors[name]:.2%} − {min(ranking.errors.values()):.2%}", value),
+        (f"{max(ranking.areas.values()):.4f} − {ranking.areas[name]:.4f}", value),
         ("95% interval", f"{low} to {high}"),
         ("So this model is", ranking.standings[name]),
     ]
+
+
+def _lead(name: str, other: str) -> float:
+    return magic.ranking().areas[name] - magic.ranking().areas[other]
+
+
+def _bars_tell_the_standing(_look: Look) -> bool:
+    ranking = magic.ranking()
+    return all(
+        (low <= 0 <= high) == (ranking.standings[name] != "behind")
+        for name, (_, low, high) in ranking.gaps.items()
+    )
 
 
 def _heaviest_class() -> str:
@@ -71,6 +81,7 @@ LESSON = Lesson(
                 r"robust if $\hat\alpha < \alpha_{\text{limit}}$, else standard",
             ),
             (
+                Claim("by ten features", lambda _: len(magic.diagnosis().features) == 10),
                 Claim(
                     "Most features look Gaussian", lambda _: magic.diagnosis().median_index > 1.8
                 ),
@@ -87,25 +98,23 @@ LESSON = Lesson(
         Step(
             "compare",
             "Compare",
-            "A diagnosis is a hint; cross-validation is a measurement. The chart scores twelve "
-            "models on all ten features, while the panel refits your choice on two. The stable "
-            "likelihood beats QDA here. Switch to a robust estimator, against the rule’s advice, "
-            "and on ten features it gains again.",
+            "A diagnosis is a hint; cross-validation is a measurement. The telescope’s makers "
+            "judge by ROC curves, so the chart ranks twelve models by that area, on all ten "
+            "features. The stable likelihood beats QDA here. Switch to a robust estimator, "
+            "against the rule’s advice, and it gains a little more.",
             _SCENE,
             _CONTROLS,
             Formula(
-                "error = rows wrong ÷ held-out rows",
-                _errors,
-                r"$\text{Err} = \frac{1}{n} \sum_i I(y_i \ne \hat y_i)$",
+                "ROC area = chance that a hadron is ranked above a gamma ray",
+                _areas,
+                r"$\text{AUC} = \Pr(\hat p(X_1) > \hat p(X_0))$",
             ),
             (
-                Claim("twelve models", lambda _: len(magic.ranking().errors) == 12),
+                Claim("twelve models", lambda _: len(magic.ranking().areas) == 12),
+                Claim("beats QDA here", lambda _: _lead("Stable-QDA (standard)", "QDA") > 0.01),
                 Claim(
-                    "beats QDA here",
-                    lambda _: (
-                        magic.ranking().errors["Stable-QDA (standard)"]
-                        < magic.ranking().errors["QDA"] - 0.01
-                    ),
+                    "it gains a little more",
+                    lambda _: 0 < _lead("Stable-QDA (robust)", "Stable-QDA (standard)") < 0.01,
                 ),
                 Claim(
                     "against the rule’s advice",
@@ -120,17 +129,18 @@ LESSON = Lesson(
             "conclude",
             "Conclude",
             "A model whose bar crosses the line is within chance of the best. So report a group "
-            "of leaders, and that QDA and logistic regression are clearly behind on this data "
-            "set. Another table may rank them the other way: the Your data page runs this study "
-            "on yours.",
+            "of leaders among these twelve, and that QDA and logistic regression are clearly "
+            "behind. Another table may rank them the other way: the Your data page runs this "
+            "study on yours.",
             replace(_SCENE, estimator="robust"),
             _CONTROLS,
             Formula(
-                "points behind = this model’s error − the lowest error",
+                "behind by = the highest area − this model’s",
                 _behind,
-                r"$\text{Err} - \min_m \text{Err}_m$",
+                r"$\max_m \text{AUC}_m - \text{AUC}$",
             ),
             (
+                Claim("whose bar crosses the line is within chance", _bars_tell_the_standing),
                 Claim("a group of leaders", lambda _: magic.ranking().tied),
                 Claim(
                     "QDA and logistic regression are clearly behind",

@@ -8,10 +8,10 @@ from stableqda.lessons import charts
 from stableqda.lessons import readings as read
 from stableqda.lessons.formulas import number, percent
 from stableqda.lessons.readings import A, B
-from stableqda.lessons.step import Claim, Formula, Lesson, Row, Step
+from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.plane import sums
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=1.3,
@@ -48,7 +48,7 @@ def _heavy_rows(scene: Scene) -> list[Row]:
 
 
 def _variance_rows(scene: Scene) -> list[Row]:
-    rows = []
+    rows: list[Row] = []
     for k, name in enumerate(scene.trial.names):
         x = read.across(scene, k)
         rows += [(f"{name}’s variance across", number(x.var(), 1))]
@@ -58,6 +58,19 @@ def _variance_rows(scene: Scene) -> list[Row]:
 
 def _largest(scene: Scene) -> float:
     return max(sums.largest_share(read.across(scene, k)) for k in (A, B))
+
+
+def _one_term_outweighs(look: Look) -> bool:
+    """In at least one sum in twenty."""
+    settings = look().settings
+    sizes = abs(sums.heavy_sums(1, settings.tail, settings.seed)[: 600 * charts.TERMS])
+    terms = sizes.reshape(-1, charts.TERMS)
+    return bool(np.mean(2 * terms.max(axis=1) > terms.sum(axis=1)) > 0.05)
+
+
+def _quartiles_settle(look: Look) -> bool:
+    early, late = sums.running_robust_variance(read.across(look(), A), np.array([1000, 2000]))
+    return abs(early / late - 1) < 0.15
 
 
 LESSON = Lesson(
@@ -79,6 +92,13 @@ LESSON = Lesson(
             ),
             (
                 Claim(
+                    "One term here is flat",
+                    lambda look: (
+                        np.ptp(sums.histogram(sums.flat_sums(1, look().settings.seed), 1.7, 6)[1])
+                        < 0.03
+                    ),
+                ),
+                Claim(
                     "the sums are Gaussian",
                     lambda look: abs(_flat_share(look()) - sums.share_beyond(2, 2)) < 0.006,
                 ),
@@ -98,14 +118,19 @@ LESSON = Lesson(
             _SCENE,
             ("tail",),
             Formula(
-                "far out, chance beyond ±t ∝ 1 ÷ t^(tail index)",
+                "far out, the chance beyond ±t falls as a power of t",
                 _heavy_rows,
                 r"$\Pr(|X| > t) \sim c \, t^{-\alpha}$",
             ),
             (
+                Claim("one of them can outweigh all the rest", _one_term_outweighs),
                 Claim(
                     "approach a stable law",
                     lambda look: 0.75 < _heavy_share(look()) / sums.share_beyond(1.3, 5) < 1.33,
+                ),
+                Claim(
+                    "Near 2, the sums need many more terms",
+                    lambda look: _heavy_share(look(tail=1.9)) / sums.share_beyond(1.9, 5) > 3,
                 ),
                 Claim(
                     "fatten the tails",
@@ -135,6 +160,7 @@ LESSON = Lesson(
                 Claim(
                     "one row in 2,000 can supply much of it", lambda look: _largest(look()) > 0.15
                 ),
+                Claim("a spread taken from the quartiles settles", _quartiles_settle),
                 Claim(
                     "where both settle",
                     lambda look: abs(read.across(look(tail=2), A).var() - 1) < 0.12,

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from stableqda.lessons import readings as read
 from stableqda.lessons.formulas import GAP, number
 from stableqda.lessons.readings import A, B
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=2,
@@ -35,11 +37,16 @@ def _ratio(scene: Scene, key: str = "stable") -> float:
 
 
 def _ratios(scene: Scene) -> list[Row]:
-    rows = []
+    rows: list[Row] = []
     for key, name in {"stable": "Fitted", "bayes": "True"}.items():
         first, second = read.scales(scene, key)
         rows.append((f"{name}: {number(second)} ÷ {number(first)}", number(second / first, 1)))
     return rows
+
+
+def _shrugs_off_an_outlier(look: Look) -> bool:
+    before, after = (read.model(look(added=added), "stable") for added in ((), ((A, 1e6, 1e6),)))
+    return np.allclose(before.scatters, after.scatters, atol=0.1)
 
 
 LESSON = Lesson(
@@ -76,6 +83,17 @@ LESSON = Lesson(
             ("contamination",),
             GAP,
             (
+                Claim(
+                    "20% of the training rows",
+                    lambda look: (
+                        np.mean(look().trial.training.X != look(contamination=0).trial.training.X)
+                        == 0.2
+                    ),
+                ),
+                Claim(
+                    "QDA’s ellipses describe the strays",
+                    lambda look: all(read.scales(look(), "qda") > 4 * read.scales(look(), "bayes")),
+                ),
                 Claim("its accuracy on clean rows drops", lambda look: read.gap(look(), "qda") > 3),
                 Claim(
                     "within a point or two of the best", lambda look: read.gap(look(), "stable") < 2
@@ -85,7 +103,7 @@ LESSON = Lesson(
         ),
         Step(
             "tyler",
-            "Tyler’s estimator forgets the scale",
+            "Tyler forgets the scale",
             "Tyler’s estimator uses only the direction of each row from the centre, so no outlier "
             "can pull hard. The price is that it finds shape but not size: both ellipses come out "
             "alike, though B is four times as wide. Choose “Robust with scale” to restore the "
@@ -106,6 +124,7 @@ LESSON = Lesson(
                 r"$|\Sigma_B|^{1/4} / |\Sigma_A|^{1/4}$",
             ),
             (
+                Claim("no outlier can pull hard", _shrugs_off_an_outlier),
                 Claim("both ellipses come out alike", lambda look: 0.85 < _ratio(look()) < 1.18),
                 Claim(
                     "restore the sizes",

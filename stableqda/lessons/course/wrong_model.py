@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from stableqda.core.arrays import Floats
 from stableqda.core.spec import LIKELIHOODS
 from stableqda.lessons import charts
 from stableqda.lessons import readings as read
@@ -12,7 +13,7 @@ from stableqda.lessons.readings import A, B
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
 from stableqda.live.palette import MODEL_NAMES
-from stableqda.live.plane.scenario import ClassShape
+from stableqda.live.plane.shapes import ClassShape
 
 _SCENE = Settings(
     tail=1.2,
@@ -61,24 +62,35 @@ def _tail_gain(look: Look, k: int, **changes: float) -> float:
     return read.tail_recall(scene, "stable", k) - read.tail_recall(scene, "qda", k)
 
 
+def _rises(scene: Scene) -> Floats:
+    """Of the penalty, from a distance of 10 to 100, and from there to 1,000."""
+    return np.diff(read.penalty(read.model(scene, "stable").laws[0], np.array([1e2, 1e4, 1e6])))
+
+
 LESSON = Lesson(
     "wrong-model",
     "The wrong model",
     (
         Step(
             "equal-scales",
-            "When the wrong model is harmless",
+            "Wrong, but harmless",
             "Both models are given the true parameters, so only the likelihood differs. With "
             "equal scales and priors they draw the same line, however heavy the tails: each just "
             "picks the nearer centre. Now raise B’s scale and watch them part.",
             replace(_SCENE, classes=(_SCENE.classes[A], _SCENE.classes[B]._replace(scale=0.6))),
             ("scale:1", "tail"),
             Formula(
-                "A’s head start = 2 log(B’s scale ÷ A’s scale)",
+                "A’s head start\n= 2 log(B’s scale ÷ A’s scale)",
                 _volumes,
                 r"$\tfrac12 \log(|\Sigma_B| / |\Sigma_A|) = 2 \log(\sigma_B / \sigma_A)$",
             ),
             (
+                Claim(
+                    "Both models are given the true parameters",
+                    lambda look: all(
+                        read.knows_the_truth(look(), key) for key in ("qda", "stable")
+                    ),
+                ),
                 Claim(
                     "they draw the same line",
                     lambda look: all(
@@ -107,6 +119,10 @@ LESSON = Lesson(
                 r"$\Pr(\hat Y = A \mid Y = A, \ x \text{ in the tail})$",
             ),
             (
+                Claim(
+                    "each class’s farthest tenth",
+                    lambda look: look().trial.tail(False, look().settings.tail_share).mean() == 0.1,
+                ),
                 Claim(
                     "hands most of its tail to B",
                     lambda look: read.tail_recall(look(), "qda", A) < 0.5,
@@ -144,6 +160,16 @@ LESSON = Lesson(
                 r"Stable: $\tfrac{\alpha + 2}{2} \log(1 + d_k^2)$",
             ),
             (
+                Claim(
+                    "grows with the square of the distance",
+                    lambda look: np.allclose(_rises(look()), [4950, 495_000]),
+                ),
+                Claim(
+                    "grow only like its logarithm",
+                    lambda look: all(
+                        np.ptp(_rises(look(likelihood=law))) < 0.2 for law in ("surrogate", "exact")
+                    ),
+                ),
                 Claim(
                     "watch the cross change class",
                     lambda look: (
