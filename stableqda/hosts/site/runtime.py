@@ -64,10 +64,8 @@ def build_runtime(pyodide: Path, wheels: list[Path], results: bytes) -> Runtime:
         python = {
             # Many static hosts neither compress .wasm nor know .mjs.
             "pyodide.js": (pyodide / "pyodide.mjs").read_bytes(),
-            "pyodide.asm.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
-            "pyodide.asm.wasm.packed": gzip.compress(
-                (pyodide / "pyodide.asm.wasm").read_bytes(), 6, mtime=0
-            ),
+            "pyodide.asm.mjs.packed": _packed(pyodide / "pyodide.asm.mjs"),
+            "pyodide.asm.wasm.packed": _packed(pyodide / "pyodide.asm.wasm"),
             "pyodide-lock.json": json.dumps(lock | {"packages": {}}).encode(),
             "python_stdlib.zip": _zipped(stage / "stdlib"),
             "libraries.zip": _zipped(stage / "libraries"),
@@ -80,6 +78,10 @@ def _is_used(name: str) -> bool:
     path = PurePosixPath(name)
     is_licence = "licenses" in path.parts
     return is_licence or not (_UNUSED_FOLDERS & set(path.parts) or path.suffix in _UNUSED_SUFFIXES)
+
+
+def _packed(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), 6, mtime=0)
 
 
 def _zipped(folder: Path) -> bytes:

@@ -23,7 +23,7 @@ function startEngine() {
     onProgress(loaded) {
       const total = site.download;
       bar.value = (0.9 * loaded) / total;
-      words.textContent = loaded < total ? `Loading Python, once: ${megabytes(loaded)} of ${megabytes(total)} MB` : "Starting Python";
+      words.textContent = loaded < total ? `Loading Python: ${megabytes(loaded)} of ${megabytes(total)} MB` : "Starting Python";
     },
     onRunning() {
       loading.hidden = true;

@@ -1,9 +1,12 @@
 // The site's engine: the dashboard's own Python, under Pyodide, off the page's thread.
 
 const plainFetch = self.fetch;
+// These are stored compressed, with their types here, since a static host may do neither for them.
+const PACKED = { "pyodide.asm.wasm": "application/wasm", "pyodide.asm.mjs": "text/javascript" };
 
 // Fetches one of the large files, reports its progress, and keeps it for visits with no network.
-async function download(url, { cache }) {
+async function download(address, cache) {
+  const type = PACKED[address.split("/").pop()], url = type ? `${address}.packed` : address;
   const response = await plainFetch(url);
   if (!response.ok) throw new Error(`${url} gave ${response.status}`);
   const copy = response.clone();
@@ -14,28 +17,25 @@ async function download(url, { cache }) {
       stream.enqueue(chunk);
     },
   });
-  return response.body.pipeThrough(counter);
+  const counted = response.body.pipeThrough(counter);
+  const whole = await new Response(type ? counted.pipeThrough(new DecompressionStream("gzip")) : counted).arrayBuffer();
+  return new Blob([whole], { type });
 }
 
-async function start(files) {
-  const { python, app } = files;
-  const bytes = async (url) => new Response(await download(url, files)).arrayBuffer();
-  const archives = Promise.all([bytes(`${python}libraries.zip`), bytes(`${app}engine.zip`)]);
-  // Pyodide fetches its own files. It would wait for ever on one that fails, so that is reported here.
-  self.fetch = (address) => pyodideFile(String(address), files).catch(fail);
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([import(`${python}pyodide.js`), import(`${python}pyodide.asm.js`)]);
-  const [pyodide, zips] = await Promise.all([loadPyodide({ indexURL: python, createPyodideModule }), archives]);
-  for (const zip of zips) pyodide.unpackArchive(zip, "zip");
+async function start({ python, app, cache }) {
+  const fetched = (address) => download(String(address), cache).catch(fail);
+  // Pyodide fetches its own files, and would wait for ever on one that fails.
+  self.fetch = async (address) => new Response(await fetched(address));
+  const archives = Promise.all([`${python}libraries.zip`, `${app}engine.zip`].map(async (url) => (await fetched(url)).arrayBuffer()));
+  const glue = fetched(`${python}pyodide.asm.mjs`).then((script) => import(URL.createObjectURL(script)));
+  const createPyodideModule = async (settings) => (await glue).default(settings);
+  const { loadPyodide } = await import(`${python}pyodide.js`);
+  const pyodide = await loadPyodide({ indexURL: python, createPyodideModule });
+  for (const archive of await archives) pyodide.unpackArchive(archive, "zip");
   const engine = pyodide.pyimport("stableqda.hosts.site.engine");
   engine.supply_results("results.json");
   postMessage({ running: true });
   return engine;
-}
-
-async function pyodideFile(url, files) {
-  if (!url.endsWith(".wasm")) return new Response(await new Response(await download(url, files)).blob());
-  const wasm = (await download(`${url}.packed`, files)).pipeThrough(new DecompressionStream("gzip"));
-  return new Response(await new Response(wasm).blob(), { headers: { "Content-Type": "application/wasm" } });
 }
 
 function fail(error) {
