@@ -27,7 +27,7 @@ class StableQDA(Discriminant):
     likelihood : "surrogate", "exact" or "gaussian"
         The poster's closed form, the stable density itself, or light tails.
     estimator : "auto", "sample", "standard", "robust", "robust-scaled", "mle", "rule" or "mixed"
-        How locations and scatters are found. Mixtures and skewed classes always use "mle".
+        How locations and scatters are found. Components and skew use "sample" or "mle".
     pooling, shrinkage : 0 to 1
         Move each scatter toward the pooled one, and that toward a sphere.
     priors : (K,), by default the classes' shares of the rows

@@ -60,7 +60,7 @@ class Discriminant(Classifier):
     @property
     def alpha_(self) -> float | Floats:
         alphas = self.model_.alphas[self.components_.cumsum() - 1]
-        return alphas if self.model_.spec.alpha in ("per-class", "auto") else float(alphas[0])
+        return alphas if self.model_.spec.alpha == "per-class" else float(alphas[0])
 
     @property
     def iterations_(self) -> int:

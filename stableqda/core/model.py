@@ -19,6 +19,7 @@ from stableqda.core.densities.shapes import Shapes
 from stableqda.core.densities.skewed import Skewed
 from stableqda.core.estimation.scatter import regularize
 from stableqda.core.laws.likelihoods import radial_law
+from stableqda.core.posteriors import winners
 from stableqda.core.spec import Spec
 from stableqda.core.stopping import stop_if_unwanted
 from stableqda.core.transforms.indicators import Indicators
@@ -60,7 +61,9 @@ class Model(Shapes):
     def predict(self, X: ArrayLike) -> Ints:
         X = as_table(X)
         codes = np.empty(len(X), dtype=np.intp)
-        self._for_each_block(X, lambda part, block: np.argmax(self._scores(block), 0, codes[part]))
+        self._for_each_block(
+            X, lambda part, block: np.copyto(codes[part], winners(self._scores(block)))
+        )
         return codes
 
     def log_prob(self, X: ArrayLike) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stableqda.core.arrays import Floats
+from stableqda.core.arrays import Floats, Ints
 
 
 def posterior(scores: Floats) -> Floats:
@@ -20,6 +20,11 @@ def log_posterior(scores: Floats) -> Floats:
 def log_odds(scores: Floats, k: int) -> Floats:
     """Class k against the rest. Unlike probabilities, these do not saturate and tie."""
     return scores[:, k] - np.logaddexp.reduce(np.delete(scores, k, axis=1), axis=1)
+
+
+def winners(scores: Floats) -> Ints:
+    """The first of the best classes, from (K, n) scores."""
+    return (scores[1] > scores[0]).astype(np.intp) if len(scores) == 2 else scores.argmax(axis=0)
 
 
 def log_sum(logs: Floats) -> Floats:

@@ -10,6 +10,7 @@ from stableqda.errors import InputError
 LIKELIHOODS = ("gaussian", "surrogate", "exact")
 # `auto` may also pick "mixed": `sample`, but `standard` for the classes with too few rows.
 ESTIMATORS = ("sample", "standard", "robust", "robust-scaled", "mle", "rule", "auto")
+PLAIN_ESTIMATORS = ("sample", "standard", "mixed")  # they give every row the same weight
 ALPHA_RANGE = (0.5, 2.0)
 FITTED_ALPHAS = ("fit", "per-class", "auto")
 USUAL_ALPHA = 1.5  # the poster's
@@ -52,6 +53,15 @@ class Spec:
         check_range("shrinkage", self.shrinkage, 0, 1)
         if self.priors is not None:
             object.__setattr__(self, "priors", _checked_priors(self.priors))
+
+    @property
+    def is_gaussian(self) -> bool:
+        return self.likelihood == "gaussian" or (self.likelihood, self.alpha) == ("exact", 2)
+
+    @property
+    def is_flexible(self) -> bool:
+        """Whether a class may be more than one symmetric ellipsoid."""
+        return self.components != 1 or bool(self.skew)
 
 
 def check_range(name: str, value: object, low: float, high: float) -> None:

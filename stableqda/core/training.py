@@ -24,7 +24,12 @@ from stableqda.core.transforms.indicators import Indicators
 from stableqda.core.transforms.normal_scores import NormalScores
 from stableqda.core.transforms.transform import OnColumns, Transform
 from stableqda.core.transforms.yeo_johnson import YeoJohnson
-from stableqda.core.tuning.estimator_choice import AUTO_CHOICES, AUTO_ROWS, best_estimator
+from stableqda.core.tuning.estimator_choice import (
+    AUTO_CHOICES,
+    AUTO_ROWS,
+    best_estimator,
+    better_mixture,
+)
 from stableqda.core.validation import refuse_infinity
 from stableqda.errors import InputError
 
@@ -144,19 +149,33 @@ class TrainingSet:
 
     def _fit_columns_as_they_are(self, asked: Spec) -> Model:
         spec = settled(asked, self._fitter.numbers, self._fitter.has_numbers)
-        if spec.estimator == "rule":
-            spec = replace(spec, estimator=self.rule().estimator)
-        elif spec.estimator == "auto":
+        if spec.is_flexible:
+            model = self._flexible(spec)
+            needless = (
+                spec.components == "auto"
+                and not spec.skew
+                and len(model.owners) == len(self.shares)
+            )
+            return (
+                self._fit_columns_as_they_are(replace(asked, components=1)) if needless else model
+            )
+        if spec.estimator == "auto":
             few = self._fitter.full().estimates.few_rows()
             choices = AUTO_CHOICES + (("mixed",) if few.any() and not few.all() else ())
             # An estimate that won on the rows needs no apology for how it was reached.
             return replace(self.fit_as_given(self._best(spec, choices)), fallbacks=())
+        if spec.estimator == "rule":
+            spec = replace(spec, estimator=self.rule().estimator)
         model = self.fit_as_given(spec)
-        if spec.components == "auto" and not spec.skew and len(model.owners) == len(self.shares):
-            return self._fit_columns_as_they_are(replace(asked, components=1))
         if model.fallbacks and self.fall_back:
             return self._fallen_back(model)
         return model
+
+    def _flexible(self, spec: Spec) -> Model:
+        if spec.estimator != "auto":
+            return self.fit_as_given(spec)
+        heavy, light = (self.fit_as_given(replace(spec, estimator=e)) for e in ("mle", "sample"))
+        return better_mixture(heavy, light, self.rows.subset(thin(self.rows.codes, AUTO_ROWS)))
 
     def _fallen_back(self, degenerate: Model) -> Model:
         spec = self._best(degenerate.spec, (*FALLBACKS, degenerate.spec.estimator))

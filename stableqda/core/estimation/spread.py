@@ -10,11 +10,13 @@ MOST_COPIES = 20_000
 
 
 def row_medians(values: Floats, weights: Floats | None = None) -> Floats:
-    """np.median along the last axis, by a sort, which is several times faster."""
+    """np.median along the last axis, with one partition, which is several times faster."""
     if weights is not None:
         return _weighted_medians(values, weights)
-    ordered, n = np.sort(values, axis=-1), values.shape[-1]
-    return (ordered[..., (n - 1) // 2] + ordered[..., n // 2]) / 2
+    half, odd = divmod(values.shape[-1], 2)
+    parted = np.partition(values, half, axis=-1)
+    upper = parted[..., half]
+    return ((upper if odd else parted[..., :half].max(axis=-1)) + upper) / 2
 
 
 def median_and_spread(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:

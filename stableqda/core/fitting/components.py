@@ -9,6 +9,7 @@ from stableqda.core.laws.likelihoods import Likelihood
 STARTS = 4
 TRIAL_STEPS = 6
 MOST_STEPS = 60
+MANY, FEW_STEPS = 6, 8  # so many components tile a class well from any start
 FEWEST_ROWS = 10  # for each component
 AUTO_COUNTS = (1, 2, 3, 4, 6, 8, 12)
 AUTO_PATIENCE = 2
@@ -35,19 +36,24 @@ def find_components(data: ClassData, wanted: int | str, skew: bool, law: Likelih
     return fits[np.argmin(criteria)]
 
 
+def most_steps(n_components: int) -> int:
+    return MOST_STEPS if n_components < MANY else FEW_STEPS
+
+
 def _fitted(data: ClassData, count: int, skew: bool, law: Likelihood) -> Components:
     if count == 1:
         fit = started(data, np.ones((1, len(data.counts))), law)
     else:
         features = cluster_features(data.values, data.categories, data.counts)
-        guesses = partitions(features, data.counts, count, STARTS)
+        n_starts, trial_steps = (STARTS, TRIAL_STEPS) if count < MANY else (1, 0)
+        guesses = partitions(features, data.counts, count, n_starts)
         starts = (started(data, memberships(guess), law) for guess in guesses)
-        trials = (iterated(data, start, TRIAL_STEPS) for start in starts)
+        trials = (iterated(data, start, trial_steps) for start in starts)
         fit = max(trials, key=lambda trial: trial.log_likelihood)
-    fit = iterated(data, fit, MOST_STEPS)
+    fit = iterated(data, fit, most_steps(count))
     if not skew or len(data.counts) < FEWEST_ROWS:
         return fit
-    skewed = iterated(data, fit, MOST_STEPS, skew=True)
+    skewed = iterated(data, fit, most_steps(count), skew=True)
     # Akaike's test: chance alone gives a slant some gain.
     return skewed if skewed.log_likelihood - fit.log_likelihood > fit.locations.size + 1 else fit
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.spec import USUAL_ALPHA, Spec
+from stableqda.core.spec import PLAIN_ESTIMATORS, USUAL_ALPHA, Spec
 
 MOST_SCATTER_VALUES = 50_000_000  # in the full scatters of all classes
 MOST_COLUMNS_FOR_A_RIDGE = 500
@@ -23,16 +23,17 @@ def settled(spec: Spec, numbers: LabelledRows, has_numbers: bool) -> Spec:
     scatter, estimator, components, skew = spec.scatter, spec.estimator, spec.components, spec.skew
     if scatter == "auto":
         scatter = "factor" if is_wide(numbers) and not _has_own_remedy(spec, numbers) else "full"
-    by_em = has_numbers and scatter == "full" and (components != 1 or skew)
-    if by_em:
-        estimator = "mle"
-    elif not has_numbers:
+    by_em = has_numbers and scatter == "full" and spec.is_flexible
+    plain = spec.is_gaussian or estimator in PLAIN_ESTIMATORS
+    if not has_numbers:
         estimator, skew = "sample", False
     elif scatter != "full":
         # There are too few rows to tell a slant, or the number of clusters, from chance.
         components, skew = 1 if components == "auto" else components, False
         if estimator in ("auto", "rule"):
-            estimator = "sample" if spec.likelihood == "gaussian" else "mle"
+            estimator = "sample" if plain else "mle"
+    elif by_em and (plain or estimator != "auto"):
+        estimator = "sample" if plain else "mle"
     alpha = USUAL_ALPHA if spec.alpha == "auto" and not by_em else spec.alpha
     return replace(
         spec, alpha=alpha, estimator=estimator, components=components, skew=skew, scatter=scatter

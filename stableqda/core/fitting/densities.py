@@ -20,9 +20,7 @@ from stableqda.core.fitting.structured import StructuredFitter
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.laws.likelihoods import radial_law
 from stableqda.core.memo import memo
-from stableqda.core.spec import Spec
-
-PLAIN_ESTIMATORS = ("sample", "standard", "mixed")
+from stableqda.core.spec import PLAIN_ESTIMATORS, Spec
 
 
 class DensityFit(NamedTuple):
@@ -54,7 +52,7 @@ class DensityFitter:
     def fit(self, spec: Spec) -> DensityFit:
         if self.has_numbers and spec.scatter != "full":
             return DensityFit(self._joined(self._structured_components(spec)))
-        if spec.components != 1 or spec.skew:
+        if spec.is_flexible:
             fitter = self.full() if self.has_numbers else None
             if fitter is not None:
                 fitter.check_rows("mle", spec.pooling)

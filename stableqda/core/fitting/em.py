@@ -63,11 +63,13 @@ def started(data: ClassData, members: Floats, law: Likelihood) -> Components:
     return _step(data, Components(law, empty, empty, empty, None, [], members, distances), False)
 
 
-def iterated(data: ClassData, fit: Components, steps: int, skew: bool = False) -> Components:
-    """At most `steps` rounds of EM. Student's degrees of freedom are fitted along the way."""
+def iterated(
+    data: ClassData, fit: Components, steps: int, skew: bool = False, fit_tail: bool = True
+) -> Components:
+    """At most `steps` rounds of EM. `fit_tail` lets Student's degrees of freedom change."""
     for step in range(steps):
         stop_if_unwanted()
-        if isinstance(fit.law, Student) and step % 3 == 1:
+        if fit_tail and isinstance(fit.law, Student) and step % 3 == 1:
             fit = _with_best_degrees(data, fit)
         previous, fit = fit.log_likelihood, _step(data, fit, skew)
         if step > 1 and abs(fit.log_likelihood - previous) < TOLERANCE * data.counts.sum():

@@ -15,15 +15,15 @@ from stableqda.core.estimation.fit_alpha import fit_alpha
 from stableqda.core.estimation.scatter import regularize
 from stableqda.core.fitting.categories import category_positions
 from stableqda.core.fitting.clusters import cluster_features, memberships, partitions
-from stableqda.core.fitting.components import affordable, find_components
-from stableqda.core.fitting.em import ClassData, Components, iterated, under_law
+from stableqda.core.fitting.components import affordable, find_components, most_steps
+from stableqda.core.fitting.em import DEGREES, ClassData, Components, iterated, under_law
 from stableqda.core.fitting.full import FullFitter
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.laws.likelihoods import Gaussian, Student, radial_law
+from stableqda.core.laws.likelihoods import Gaussian, Likelihood, Student, radial_law
 from stableqda.core.spec import Spec
 
 MOST_ROWS = 5000  # of a class
-LAST_STEPS = 20
+USUAL_DEGREES = 4.5
 LEAST_VARIANCE = 1e-4  # of a component, as a share of the column's
 TIED_VARIANCE = 0.03  # the same where all values are tied, so that none collapses onto a tie
 TIE_ROWS = 2000
@@ -77,18 +77,23 @@ def as_subclasses(rows: LabelledRows, wanted: int) -> tuple[LabelledRows, Ints]:
 
 
 def _class_components(classes: list[ClassData], spec: Spec, p: int) -> list[Components]:
-    if not p or spec.likelihood == "gaussian" or (spec.likelihood, spec.alpha) == ("exact", 2):
-        law = Gaussian(2.0, p)
-        return [find_components(data, spec.components, spec.skew, law) for data in classes]
-    # The search fits its own tail, so that no component is spent on making up for a wrong one.
-    fits = [find_components(data, spec.components, spec.skew, Student(4.5, p)) for data in classes]
-    if (spec.likelihood, spec.alpha) == ("surrogate", "auto"):
+    light = not p or spec.is_gaussian
+    # A search under heavy tails fits its own, so that no component makes up for a wrong one.
+    law = Gaussian(2.0, p) if light or spec.estimator == "sample" else Student(USUAL_DEGREES, p)
+    fits = [find_components(data, spec.components, spec.skew, law) for data in classes]
+    if light:
         return fits
-    laws = [radial_law(spec.likelihood, alpha, p) for alpha in _alphas(fits, spec.alpha, p)]
-    return [
-        iterated(data, under_law(fit, law), LAST_STEPS, skew=fit.slants is not None)
-        for data, fit, law in zip(classes, fits, laws, strict=True)
-    ]
+    laws = _final_laws(fits, spec, p)
+    if spec.estimator == "sample":
+        return [replace(fit, law=law) for fit, law in zip(fits, laws, strict=True)]
+    return [_refitted(*each) for each in zip(classes, fits, laws, strict=True)]
+
+
+def _refitted(data: ClassData, fit: Components, law: Likelihood) -> Components:
+    if law == fit.law:
+        return fit
+    steps, skew = most_steps(len(fit.weights)) // 3, fit.slants is not None
+    return iterated(data, under_law(fit, law), steps, skew, fit_tail=False)
 
 
 def _in_data_units(
@@ -142,9 +147,16 @@ def _floors(fitter: FullFitter) -> Floats:
     return LEAST_VARIANCE + TIED_VARIANCE * tied**4
 
 
-def _alphas(fits: list[Components], alpha: float | str, p: int) -> list[float]:
-    if not isinstance(alpha, str):
-        return [float(alpha)] * len(fits)
-    if alpha == "per-class":
-        return [fit_alpha([fit.nearest_distances()], p) for fit in fits]
-    return [fit_alpha([fit.nearest_distances() for fit in fits], p)] * len(fits)
+def _final_laws(fits: list[Components], spec: Spec, p: int) -> list[Likelihood]:
+    """One tail for all classes, unless asked: the heavier one would get every far row."""
+    if (spec.likelihood, spec.alpha) == ("surrogate", "auto"):
+        if spec.estimator == "sample":
+            return [Student(USUAL_DEGREES, p)] * len(fits)
+        sizes = [fit.members.shape[1] for fit in fits]
+        degrees = 1 / np.average([1 / fit.law.alpha for fit in fits], weights=sizes)
+        return [Student(min(DEGREES, key=lambda each: abs(np.log(each / degrees))), p)] * len(fits)
+    distances = [fit.nearest_distances() for fit in fits]
+    if spec.alpha == "per-class":
+        return [radial_law(spec.likelihood, fit_alpha([D], p), p) for D in distances]
+    alpha = fit_alpha(distances, p) if isinstance(spec.alpha, str) else float(spec.alpha)
+    return [radial_law(spec.likelihood, alpha, p)] * len(fits)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stableqda.core.arrays import Floats, Ints
+from stableqda.core.arrays import Floats
 from stableqda.core.densities.factor_ellipsoids import FactorEllipsoids
 from stableqda.core.estimation.class_rows import ROUNDING
 from stableqda.core.estimation.columns import ALL_CONSTANT, UsedColumns, out_of_range
@@ -24,6 +24,7 @@ MOST_FACTORS = 30
 LEAST_UNIQUE = 0.05  # the share of a column's variance that no factor may take
 DEGREES = 2  # of freedom, in the weights of far rows
 FEWEST_COLUMNS_TO_SHRINK = 30
+DOUBTFUL = 0.3
 LEAST_KEPT = 0.01  # of a difference between centres
 FARTHEST = 1e8  # in spreads
 
@@ -119,23 +120,32 @@ class StructuredFitter:
         squares /= np.maximum(squares.sum(axis=0) / max(free.sum(), 1), LEAST_UNIQUE * unique)
         whiten = np.linalg.inv(np.linalg.cholesky(scores.T @ scores + 1e-9 * np.eye(r)))
         scores = scores @ whiten.T * np.sqrt(free.sum())
-        ratios, cores = [], []
-        for own, degrees in zip(self.rows.class_rows(), free, strict=True):
-            ratios.append(self._variance_ratios(squares[own], own, degrees))
-            prior = 2 * r + 2
-            cores.append((scores[own].T @ scores[own] + prior * np.eye(r)) / (degrees + prior))
-        return np.array(ratios) * unique, np.array(cores)
+        return self._variance_ratios(squares) * unique, self._cores(scores)
 
-    def _variance_ratios(self, squares: Floats, own: Ints, degrees: float) -> Floats:
-        """A class's variances over the pooled ones, kept as far as they differ beyond chance."""
-        if degrees < 2:
-            return np.ones(squares.shape[1])
-        ratios = squares.sum(axis=0) / degrees
-        fourth = (np.square(squares).T / self._counts[own]).sum(axis=1) / degrees
-        chance = np.maximum(fourth - ratios**2, 2 * ratios**2).mean() / degrees
-        observed = np.mean((ratios - 1) ** 2)
-        kept = min(1 - chance / observed, degrees / (degrees + 2)) if observed > chance else 0
-        return 1 + kept * (ratios - 1)
+    def _cores(self, scores: Floats) -> Floats:
+        """(K, r, r) covariances of white scores, kept as far as they differ beyond chance."""
+        r, free = scores.shape[1], np.maximum(self._free, 1)
+        products = np.array([scores[own].T @ scores[own] for own in self.rows.class_rows()])
+        excess = products / free[:, None, None] - np.eye(r)
+        fourth = np.square(scores).sum(axis=1) ** 2 @ (1 / self._counts) / free.sum()
+        chance = max(fourth - r, r * (r + 1)) * (len(free) - 1)
+        observed = free @ np.square(excess).sum(axis=(1, 2))
+        kept = 1 - chance / observed if observed > chance else 0
+        return np.eye(r) + excess * np.minimum(kept, free / (free + r))[:, None, None]
+
+    def _variance_ratios(self, squares: Floats) -> Floats:
+        """(K, p) variances over the pooled ones, kept as far as they differ beyond chance."""
+        free = self._free[:, None]
+        sums = np.array([squares[own].sum(axis=0) for own in self.rows.class_rows()])
+        excess = (sums + 2) / (free + 2) - 1
+        # How much a square varies, which heavy tails raise far above a Gaussian's 2.
+        chance = np.maximum(np.square(squares).T @ (1 / self._counts) / max(free.sum(), 1) - 1, 2)
+        statistics = (free * excess**2).sum(axis=0) / chance
+        if len(statistics) < FEWEST_COLUMNS_TO_SHRINK:
+            return 1 + excess * statistics / (statistics + len(free))
+        kept = _signal_shares(statistics, len(free) - 1)
+        # One far value would turn the least difference between variances into a verdict.
+        return 1 + excess * np.where(kept > DOUBTFUL, kept, 0)
 
     @memo
     def _centres(self, with_factors: bool) -> Floats:

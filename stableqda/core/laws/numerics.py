@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from stableqda.core.arrays import Floats
+from stableqda.core.arrays import Floats, Ints
 
+CELLS_PER_PIECE = 4
 _SHIFT = 8  # from here on, the terms below give Stirling's series to rounding error
 _STIRLING = (1 / 156, -691 / 360360, 1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12)
 
@@ -44,18 +45,25 @@ def falling_root(f: Callable[[float], float], low: float, high: float, tolerance
 
 
 class CubicSpline:
-    """Through the points, with a given slope at the first, and one cubic across the last three."""
+    """Through points from x = 0, with a given slope there, and one cubic across the last three.
+
+    Pieces are looked up in a table over the root of x, which is faster than a search. Very near a
+    knot that may give the next piece, whose cubic differs far less than the spline errs.
+    """
 
     def __init__(self, x: Floats, y: Floats, first_slope: float) -> None:
         widths = np.diff(x)
         chords = np.diff(y) / widths
         slopes = _knot_slopes(widths, chords, first_slope)
         bend = (slopes[:-1] + slopes[1:] - 2 * chords) / widths
-        self._x, self._inner = x, x[1:-1]
+        roots = np.sqrt(x)
+        self._x, self._cells = x, CELLS_PER_PIECE / np.diff(roots).min()
+        middles = (np.arange(int(roots[-1] * self._cells) + 1) + 0.5) / self._cells
+        self._pieces = roots[1:-1].searchsorted(middles)
         self._terms = (y, slopes, (chords - slopes[:-1]) / widths - bend, bend / widths)
 
     def __call__(self, x: Floats) -> Floats:
-        piece = self._inner.searchsorted(x, "right")
+        piece = self._piece(x)
         offset = x - self._x.take(piece)
         value = self._terms[3].take(piece)
         for terms in self._terms[2::-1]:
@@ -64,10 +72,13 @@ class CubicSpline:
         return value
 
     def slope(self, x: Floats) -> Floats:
-        piece = self._inner.searchsorted(x, "right")
+        piece = self._piece(x)
         offset = x - self._x.take(piece)
         linear, square, cube = (terms.take(piece) for terms in self._terms[1:])
         return linear + offset * (2 * square + 3 * offset * cube)
+
+    def _piece(self, x: Floats) -> Ints:
+        return self._pieces.take((np.sqrt(x) * self._cells).astype(np.intp), mode="clip")
 
 
 def _knot_slopes(widths: Floats, chords: Floats, first_slope: float) -> Floats:

@@ -63,7 +63,7 @@ class StableDensity:
         return -2 * self._log_g.slope(np.minimum(self._position(D), self._end)) / (self._core + D)
 
     def _position(self, D: Floats) -> Floats:
-        return np.log(D + self._core) - np.log(self._core)
+        return abs(np.log(D + self._core) - np.log(self._core))  # rounding may give -1e-16
 
 
 @lru_cache(maxsize=512)

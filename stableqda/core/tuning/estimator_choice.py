@@ -7,13 +7,15 @@ from typing import Protocol
 
 from stableqda.core.arrays import Floats
 from stableqda.core.holdout.held_out import HeldOut, Trainer
-from stableqda.core.model import class_priors
+from stableqda.core.labelled import LabelledRows
+from stableqda.core.model import Model, class_priors
 from stableqda.core.spec import Spec
 from stableqda.core.tuning.criteria import loss
 from stableqda.errors import InputError
 
 AUTO_CHOICES = ("sample", "standard", "robust-scaled", "mle", "robust")
 AUTO_ROWS = 6000
+CLEARLY = 0.95
 AMPLE_ROWS_PER_FEATURE = 10
 
 
@@ -48,6 +50,15 @@ def best_estimator(judge: Judge, spec: Spec, choices: tuple[str, ...], p: int) -
         sound = next((name for name in ranked if _is_sound(judge, spec, name)), None)
         ranked = [name for name in ranked if sound is None or errors[name] <= errors[sound]]
     return ranked[0] if ranked else "standard"
+
+
+def better_mixture(heavy: Model, light: Model, rows: LabelledRows) -> Model:
+    """Of fits that do and do not discount far rows. The second must be clearly better."""
+    weights = rows.weights_for(heavy.priors)
+    heavy_loss, light_loss = (loss(m.scores(rows.X), rows.codes, weights) for m in (heavy, light))
+    # Light tails take more components, and each flatters the loss on its own rows.
+    extra = max(len(light.owners) - len(heavy.owners), 0) * (heavy.n_columns + 1) / len(rows)
+    return light if light_loss + extra < CLEARLY * heavy_loss else heavy
 
 
 def _is_sound(judge: Judge, spec: Spec, estimator: str) -> bool:
