@@ -29,7 +29,7 @@ from stableqda.live.scene import Scene
 
 _INK, _FONT, _LEADING = "#111111", 13, 18
 _MARGIN, _UNDER_PANEL = 16, 48
-_TINTS = (0.13, 0.3, 0.07)  # of neighbouring classes' regions, which then differ in grey too
+_DARKNESS = (0.04, 0.14, 0.09)  # of successive classes' regions, so that they differ in grey too
 _CHART_HEIGHT = 230
 
 
@@ -256,7 +256,9 @@ def _at(x: float, y: float, *markup: str) -> str:
 
 
 def _tint(k: int) -> str:
-    share, colour = _TINTS[k % len(_TINTS)], bytes.fromhex(class_colour(k)[1:])
+    colour = bytes.fromhex(class_colour(k)[1:])
+    grey = np.dot(list(colour), (0.3, 0.59, 0.11)) / 255
+    share = _DARKNESS[k % len(_DARKNESS)] / (1 - grey)
     return "#" + bytes(round(255 + share * (part - 255)) for part in colour).hex()
 
 

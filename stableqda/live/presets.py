@@ -68,10 +68,10 @@ PRESETS = (
         "Each class holds two opposite corners, so no straight line helps. Set Components to 1 "
         "and compare the ellipses.",
         Settings(
-            tail=1.7,
+            tail=1.8,
             classes=(
-                ClassShape(500, -2, -2, 1, 4, -45, others=(Cluster(2, 2, 1, 4, -45),)),
-                ClassShape(500, -2, 2, 0.6, others=(Cluster(2, -2, 0.6),)),
+                ClassShape(500, -2, -2, 1.3, 3, 0, others=(Cluster(2, 2, 1.3, 3, 0),)),
+                ClassShape(500, -2, 2, 0.5, 3, 90, others=(Cluster(2, -2, 0.5, 3, 90),)),
             ),
             components="2",
             mass=0.5,

@@ -20,7 +20,7 @@ from stableqda.live.palette import MODEL_NAMES, class_colour, class_marker
 from stableqda.live.picture import Line, Panel, compose
 from stableqda.live.plane.boundaries import CIRCLE, NODES
 from stableqda.live.plane.shapes import Cluster
-from stableqda.live.plane.viewport import number_text
+from stableqda.live.plane.viewport import point_text
 from stableqda.live.reshaping import handle_spots
 from stableqda.live.scene import Scene, models_in_use
 from stableqda.live.settings import CLASS_FIELDS, PLAIN_CONTROLS
@@ -33,12 +33,15 @@ def frame_payload(
     settings, viewport, picture = scene.settings, scene.viewport, compose(scene, extra)
     shapes = settings.classes if scene.generated else ()
     training = scene.generated and settings.points == "training"
+    in_use = models_in_use(settings)
+    flexible = settings.components != "1" or settings.model_skew
     return {
         "link": to_link(settings),
         "values": _values(scene),
         "clusters": [list(map(_cluster_values, shape.clusters)) for shape in shapes],
         "disabled": _disabled(scene),
-        "idleGroups": [MODEL_NAMES[key] for key in MODEL_NAMES.keys() - models_in_use(settings)],
+        "idleGroups": [name for key, name in MODEL_NAMES.items() if key not in in_use],
+        "openFolds": [CONTROLS["components"].fold] if flexible else [],
         "classes": [_class_style(k, name) for k, name in enumerate(scene.trial.names)],
         "columns": [] if scene.generated else list(map(shortened, scene.trial.columns)),
         "ticks": [viewport.ticks(0), viewport.ticks(1)],
@@ -131,7 +134,7 @@ def _probe(scene: Scene) -> dict[str, Any] | None:
     if not (probe := scene.settings.probe):
         return None
     at = np.clip(scene.viewport.to_view(probe), 0, 1).tolist()
-    return {"at": at, "text": f"At ({number_text(probe[0], 6)}, {number_text(probe[1], 6)})"}
+    return {"at": at, "text": f"At {point_text(probe, 6)}"}
 
 
 def _section(scene: Scene, request: Mapping[str, Any]) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def test_eleven_classes_keep_their_order_colours_and_rows(server, page, tmp_path
     inspect_the_middle(page)
     assert page.locator(".card .class-key").evaluate_all(CUT_OFF) == []
     at = page.locator(".terms caption").first.inner_text()
-    assert re.match(r"At \(−?(\d\d,\d{3}|\d{1,4})[.,]", at) and "e+" not in at
+    assert re.search(r"\d\d,\d{3}\b", at) and "e+" not in at
 
 
 def test_class_names_are_whole(server, page, tmp_path):

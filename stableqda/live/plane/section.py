@@ -8,7 +8,7 @@ import numpy as np
 from stableqda.core.arrays import Floats, Ints
 from stableqda.live.charts import Area, Axis, Curve, Plot, Rule
 
-_DECADES = 6  # that a log scale shows below the highest curve
+_DECADES = 6  # the most that a log scale shows below the highest curve
 _CLASS_DASHES = ("solid", "dash", "dashdot", "longdash", "dot")  # so that they differ in grey
 
 
@@ -66,7 +66,8 @@ def section_plot(
     """The curves, with the cut-offs of `decision` (by default the best) and its errors shaded."""
     decision = decision or section.best()
     top = max(float(np.exp(section.logs.max())), 1e-290)
-    limits = (top / 10**_DECADES, 2 * top) if log else (0.0, 1.08 * top)
+    bottom = np.clip(np.exp(section.logs.min()) / 2, top / 10**_DECADES, top / 100)
+    limits = (float(bottom), 2 * top) if log else (0.0, 1.08 * top)
 
     def heights(logs: Floats) -> Floats:
         return np.maximum(np.exp(logs), limits[0] / 100)

@@ -94,6 +94,12 @@ def number_text(value: float, digits: int) -> str:
     return text.replace("-", "−")
 
 
+def point_text(point: Iterable[float], digits: int) -> str:
+    """As "(1.5, −2)", or with a semicolon between numbers that have commas of their own."""
+    x, y = (number_text(value, digits) for value in point)
+    return f"({x}; {y})" if "," in x + y else f"({x}, {y})"
+
+
 def _pair(values: Floats) -> Pair:
     return float(values[0]), float(values[1])
 

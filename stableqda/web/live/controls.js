@@ -88,7 +88,14 @@ export class Controls {
     const parts = (control) => (control === first ? [this.picker(), this.field(control)] : [this.field(control)]);
     return [...Map.groupBy(members, (control) => control.fold)].flatMap(([fold, inside]) => {
       if (!fold) return inside.flatMap(parts);
-      return el("details", { class: "fold" }, el("summary", {}, fold), inside.flatMap(parts));
+      const node = el("details", { class: "fold" }, el("summary", {}, fold), inside.flatMap(parts));
+      let needed = false;
+      // It opens when a link or a preset brings one of its settings into play.
+      this.updates.push(({ openFolds }) => {
+        node.open ||= !needed && openFolds.includes(fold);
+        needed = openFolds.includes(fold);
+      });
+      return node;
     });
   }
 
