@@ -40,7 +40,7 @@ export function patch(node, children) {
 }
 
 function patchOne(old, fresh) {
-  if (old.nodeType === Node.TEXT_NODE) return void (old.data = fresh.data);
+  if (old.nodeType === Node.TEXT_NODE) return old.replaceData(0, old.length, fresh.data);
   if ([...fresh.attributes].some(({ name }) => !old.hasAttribute(name))) return old.replaceWith(fresh);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   patch(old, [...fresh.childNodes]);

@@ -204,7 +204,7 @@ export class Painter {
   paintSection(pen) {
     const { path, ends, letters } = this.frame.section;
     this.stroke(pen, { points: path, k: null, dash: [], width: 1.2, opacity: 0.8 });
-    ends.forEach((end, i) => this.disc(pen, end, this.look.ink, letters[i]));
+    for (const [i, end] of ends.entries()) this.disc(pen, end, this.look.ink, letters[i]);
   }
 
   paintProbe(pen) {

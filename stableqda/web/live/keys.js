@@ -13,7 +13,8 @@ export function listenToKeys(canvas, view, model) {
     if (carry && !carrying) {
       const spot = nearest();
       if (!spot) return;
-      view.change({ do: "lift", at: (cursor = spot) });
+      cursor = spot;
+      view.change({ do: "lift", at: spot });
     }
     cursor = cursor.map((value, axis) => clamp(value + KEY_STEP * arrow[axis]));
     if (carry) view.change({ do: "carry", at: cursor });

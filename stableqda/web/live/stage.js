@@ -30,8 +30,8 @@ export class Stage {
     this.size ??= { width: this.canvases[0].clientWidth, height: this.canvases[0].clientHeight };
     this.paint();
     const close = () => view.change({ do: "unprobe" });
-    frame.cards.forEach((card, i) => patch(this.cards[i], cardParts(card, frame, close)));
-    this.captions.forEach((caption, i) => patch(caption, captionParts(frame.cards[i])));
+    for (const [i, card] of frame.cards.entries()) patch(this.cards[i], cardParts(card, frame, close));
+    for (const [i, caption] of this.captions.entries()) patch(caption, captionParts(frame.cards[i]));
   }
 
   // A lesson keeps its own arrangement, with its controls right under its panels.

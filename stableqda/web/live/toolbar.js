@@ -81,7 +81,7 @@ export class Toolbar {
     const { view, presets, more } = this, current = presets.findIndex(({ settings }) => settings === frame.link);
     if (current >= 0 && view.channel.idle) this.last = current;
     if (current !== this.current) {
-      this.pills.forEach((pill, i) => pill.setAttribute("aria-pressed", i === current));
+      for (const [i, pill] of this.pills.entries()) pill.ariaPressed = i === current;
       if (more) more.value = current < PRESETS_IN_SIGHT ? "" : current;
       if (more) more.classList.toggle("chosen", current >= PRESETS_IN_SIGHT);
       this.current = current;
