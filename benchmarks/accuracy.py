@@ -1,108 +1,143 @@
-"""Held-out error against the Bayes rate, and against scikit-learn on real tables.
+"""Held-out error, log loss and CPU time on whole tables, beside gradient boosting.
 
-    python -m benchmarks.accuracy [FOLDER]
+    python -m benchmarks.accuracy [FOLDER | tuned-on | held-apart] [--only NAME ...] [--no-cv]
 
-FOLDER holds CSV files whose last column is the class. Without it, the bundled sets are used.
+FOLDER holds CSV files whose last column is the class; "tuned-on" and "held-apart" are the two sets
+of generated tables. By default the bundled sets are used. Every model gets the same three folds,
+which keep groups and copies whole, or follow time.
 """
 
-import sys
+import argparse
+import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.stats import gmean
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.feature_selection import VarianceThreshold
-from sklearn.model_selection import StratifiedKFold, cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.metrics import roc_auc_score
 
+from benchmarks.generated import HELD_APART, TUNED_ON
 from benchmarks.timing import print_table
-from stableqda import DiscriminantCV, StableQDA, read_table, sample_stable
+from stableqda import LDA, QDA, DiscriminantBlend, DiscriminantCV, RegularizedQDA, load_dataset
 from stableqda.bundled import BUNDLED, load_bundled
-from stableqda.core.arrays import Floats, Ints
-from stableqda.core.model import known_model
-from stableqda.core.spec import Spec
-from stableqda.tables.dataset import Dataset, prepare, suggest
+from stableqda.classifiers.frames import encoded, find_categories
+from stableqda.classifiers.tuned import Tuned
+from stableqda.core.arrays import Ints
+from stableqda.core.holdout.copies import copy_groups
+from stableqda.core.holdout.folds import Split, joined_groups, stratified_splits, time_splits
+from stableqda.errors import InputError
 
-SEEDS = 10
-
-
-def two_classes(alpha: float, p: int, n: int, seed: int) -> tuple[Floats, Ints]:
-    rng = np.random.default_rng(seed)
-    parts = [sample_stable(n, alpha, m, S, rng) for m, S in zip(*parameters(p), strict=True)]
-    return np.concatenate(parts), np.repeat([0, 1], n)
+FOLDS = 3
+LEAST_ERROR = 0.0025
 
 
-def parameters(p: int) -> tuple[list[Floats], list[Floats]]:
-    return [np.zeros(p), np.full(p, 2.5 / np.sqrt(p))], [np.eye(p), 3 * np.eye(p)]
+class Case(NamedTuple):
+    """With `ranked`, the error is 1 - ROC AUC, for a table whose error rate means little."""
+
+    name: str
+    X: pd.DataFrame
+    codes: Ints
+    groups: Ints | None
+    splits: list[Split]
+    ranked: bool
 
 
-def bayes_rows() -> Iterator[list[str]]:
-    for p in (2, 10):
-        for alpha in (1.0, 1.25, 1.5, 1.75, 1.9, 2.0):
-            X, y = two_classes(alpha, p, 50_000, SEEDS)
-            bayes = known_model(*parameters(p), [0.5, 0.5], Spec("exact", alpha))
-            best = (bayes.predict(X) != y).mean()
-            samples = [two_classes(alpha, p, 500, seed) for seed in range(SEEDS)]
-            models = [
-                StableQDA("fit", "exact", "mle"),
-                StableQDA(),
-                QuadraticDiscriminantAnalysis(),
-            ]
-            gaps = [np.mean([1 - m.fit(*s).score(X, y) - best for s in samples]) for m in models]
-            yield [str(p), str(alpha), *(f"{100 * value:.2f}" for value in (best, *gaps))]
+class Result(NamedTuple):
+    error: float
+    log_loss: float
+    seconds: float
 
 
-def tables(folder: Path | None) -> Iterator[tuple[str, Dataset]]:
-    if folder is None:
-        for key, entry in BUNDLED.items():
-            table = load_bundled(key)
-            yield key, prepare(table, entry.label, suggest(table, entry.label).features)
-        return
-    for path in sorted(folder.glob("*.csv")):
-        table = read_table(path)
-        *features, label = table.frame.columns
-        yield path.stem, prepare(table, label, features)
+def case(name: str, X: pd.DataFrame, y: Any) -> Case:
+    entry, codes = BUNDLED.get(name), np.unique(y, return_inverse=True)[1]
+    X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
+    groups = None
+    if entry and entry.group:
+        groups = pd.factorize(load_bundled(name).frame[entry.group])[0]
+    together = joined_groups(groups, copy_groups(encoded(X, find_categories(X)), codes))
+    splits = stratified_splits(codes, FOLDS, groups=together)
+    if entry and entry.time_ordered:
+        splits = time_splits(codes, FOLDS)
+    return Case(name, X, codes, groups, splits, bool(entry and entry.measure == "roc_auc"))
 
 
-def error(model: Any, data: Dataset) -> float:
-    folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    return 1 - cross_val_score(model, data.X, data.codes, cv=folds, error_score="raise").mean()
+def tables(source: str | None) -> Iterator[tuple[str, pd.DataFrame, Any]]:
+    if source is None:
+        yield from ((name, *load_dataset(name)) for name in BUNDLED)
+    elif source in ("tuned-on", "held-apart"):
+        for family in TUNED_ON if source == "tuned-on" else HELD_APART:
+            yield family.__name__, *family(np.random.default_rng(0))
+    else:
+        for path in sorted(Path(source).rglob("*.csv")):
+            frame = pd.read_csv(path)
+            yield path.stem, frame.iloc[:, :-1], frame.iloc[:, -1]
 
 
-def qda_error(data: Dataset) -> float:
-    """On scaled columns; where a covariance is singular, with a shrinkage of 0.001."""
-    steps = (VarianceThreshold(), StandardScaler())
+def result(model: Any, table: Case) -> Result:
+    parts, seconds = [], 0.0
+    for train, held in table.splits:
+        grouped = isinstance(model, Tuned) and table.groups is not None
+        options = {"groups": np.asarray(table.groups)[train]} if grouped else {}
+        start = time.process_time()
+        model.fit(table.X.iloc[train], table.codes[train], **options)
+        seconds += time.process_time() - start
+        parts.append(np.zeros((len(held), table.codes.max() + 1)))
+        parts[-1][:, model.classes_] = model.predict_proba(table.X.iloc[held])
+    chances = np.vstack(parts)
+    truth = table.codes[np.concatenate([held for _, held in table.splits])]
+    error = (chances.argmax(axis=1) != truth).mean()
+    if table.ranked:
+        error = 1 - roc_auc_score(truth, chances[:, 1])
+    log_loss = -np.log(chances[np.arange(len(truth)), truth].clip(1e-15)).mean()
+    return Result(max(error, LEAST_ERROR), log_loss, seconds)
+
+
+def classical_error(table: Case) -> float:
+    """The better of LDA and QDA. Where a class is too small for QDA, it is slightly pooled."""
     try:
-        return error(make_pipeline(*steps, QuadraticDiscriminantAnalysis(tol=1e-10)), data)
-    except (np.linalg.LinAlgError, ValueError):
-        shrunk = QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=1e-3, tol=1e-15)
-        return error(make_pipeline(*steps, shrunk), data)
+        quadratic = result(QDA(), table)
+    except InputError:
+        quadratic = result(RegularizedQDA(0.001), table)
+    return min(result(LDA(), table).error, quadratic.error)
 
 
-def real_rows(folder: Path | None) -> Iterator[list[str]]:
+def boosting(table: Case) -> Result:
+    """The better of the default and early stopping by each measure, and the default's time."""
+    usual, stopped = (
+        result(HistGradientBoostingClassifier(early_stopping=early, random_state=0), table)
+        for early in ("auto", True)
+    )
+    return Result(*np.minimum(usual[:2], stopped[:2]), seconds=usual.seconds)
+
+
+def rows(cases: Iterator[Case], with_cv: bool) -> Iterator[list[str]]:
     ratios = []
-    for name, data in tables(folder):
-        lda, qda = error(LinearDiscriminantAnalysis(), data), qda_error(data)
-        stable, chosen = error(StableQDA(), data), error(DiscriminantCV(), data)
-        ratios.append([stable / qda, chosen / min(lda, qda)])
-        yield [name, *(f"{100 * value:.2f}" for value in (lda, qda, stable, chosen))]
-    stable, chosen = gmean(ratios) - 1
-    yield ["geometric mean", "", "", f"{stable:+.0%} on QDA", f"{chosen:+.0%} on the better"]
+    for table in cases:
+        classical, theirs = classical_error(table), boosting(table)
+        chosen = result(DiscriminantCV(), table) if with_cv else Result(np.nan, np.nan, np.nan)
+        ours = result(DiscriminantBlend(), table)
+        errors = (classical, chosen.error, ours.error, theirs.error)
+        ratios.append([chosen.error / classical, *np.divide(ours, theirs)])
+        name = f"{table.name} (1 - AUC)" if table.ranked else table.name
+        yield [name, *(f"{100 * e:.2f}" for e in errors), *(f"{r:.2f}" for r in ratios[-1])]
+    yield ["geometric mean", "", "", "", "", *(f"{ratio:.2f}" for ratio in gmean(ratios))]
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description="Held-out error beside gradient boosting.")
+    parser.add_argument("source", nargs="?", help="a folder, 'tuned-on' or 'held-apart'")
+    parser.add_argument("--only", nargs="+", help="the tables of these names")
+    parser.add_argument("--no-cv", action="store_true", help="leave out DiscriminantCV")
+    options = parser.parse_args()
     warnings.simplefilter("ignore")
-    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else None
-    if folder is None:
-        header = ["p", "tail index", "Bayes rate", "exact, mle, fitted", "`StableQDA()`", "QDA"]
-        print_table(header, bayes_rows())
-    print_table(
-        ["error, %", "LDA", "QDA", "`StableQDA()`", "`DiscriminantCV()`"], real_rows(folder)
-    )
+    wanted = (t for t in tables(options.source) if not options.only or t[0] in options.only)
+    errors = ["better of LDA, QDA", "`DiscriminantCV`", "`DiscriminantBlend`", "boosting"]
+    ratios = ["CV / better", "blend / boosting: error", "log loss", "CPU time"]
+    print_table(["error, %", *errors, *ratios], rows((case(*t) for t in wanted), not options.no_cv))
 
 
 if __name__ == "__main__":

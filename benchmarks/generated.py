@@ -108,6 +108,45 @@ def few_rules(rng: Generator) -> Generated:
     return thresholds(rng, 600)
 
 
+def alarms(rng: Generator, n: int = 10_000) -> Generated:
+    """Three rare faults: a product over a limit, a difference under one, a limit for each kind."""
+    X, C = _measurements(rng, n, 6), _categories(rng, n, [3])
+    power, margin, load = X[:, 0] * X[:, 1], X[:, 3] - X[:, 0], X[:, 4] / (1 + C[:, 0])
+    y = (power > np.quantile(power, 0.97)) | (load > np.quantile(load, 0.97))
+    y |= (margin < np.quantile(margin, 0.1)) & (X[:, 2] < 2)
+    return _frame(X, C), y.astype(int)
+
+
+def agreements(rng: Generator, n: int = 1000) -> Generated:
+    """The label says whether two columns agree, or else two others have certain levels."""
+    C = _categories(rng, n, [4, 4, 3, 3, 2, 5, 2, 3])
+    y = (C[:, 0] == C[:, 1]) | ((C[:, 2] == 0) & (C[:, 5] > 1))
+    return _frame(np.empty((n, 0)), C), (y ^ (rng.random(n) < 0.02)).astype(int)
+
+
+def ratings(rng: Generator, n: int = 2500) -> Generated:
+    """Five ordered classes from a noisy smooth score, in which half of the columns play no part."""
+    X = rng.random((n, 10))
+    score = 2 * np.sin(4 * X[:, 0] * X[:, 1]) + 6 * (X[:, 2] - 0.4) ** 2 + 2 * X[:, 3] + X[:, 4]
+    return _frame(X**2), _cut(score + rng.normal(0, 0.4, n), [0.05, 0.35, 0.75, 0.95])
+
+
+def chequers(rng: Generator, n: int = 3000) -> Generated:
+    """A board of uneven squares in two of eight columns; 5% are noise."""
+    X = _measurements(rng, n, 8)
+    y = (_cut(X[:, 0], [0.2, 0.5, 0.9]) + _cut(X[:, 1], [0.35, 0.75])) % 2
+    return _frame(X), y ^ (rng.random(n) < 0.05)
+
+
+def segments(rng: Generator, n: int = 2000) -> Generated:
+    """Each level of one category has its own noisy linear rule."""
+    X, C = rng.standard_t(4, (n, 7)), _categories(rng, n, [4, 2, 6])
+    odds = (X * (rng.normal(size=7) + rng.normal(size=(4, 7)))[C[:, 0]]).sum(axis=1)
+    return _frame(X, C), (rng.random(n) < expit(odds + C[:, 1])).astype(int)
+
+
+# No setting was chosen by a result on these.
+HELD_APART = (alarms, agreements, ratings, chequers, segments)
 TUNED_ON: tuple[Callable[[Generator], Generated], ...] = (
     thresholds, decision_list, grading, conjunctions, survey, ragged, word_counts, boxes, motifs,
     few_rules,

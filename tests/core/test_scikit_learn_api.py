@@ -9,14 +9,22 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from stableqda import LDA, QDA, DiscriminantCV, RegularizedQDA, StableQDA
+from stableqda import LDA, QDA, DiscriminantBlend, DiscriminantCV, RegularizedQDA, StableQDA
 from stableqda.classifiers import selection
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "model",
-    [LDA(), QDA(), RegularizedQDA(), StableQDA(), StableQDA("fit", "exact"), DiscriminantCV()],
+    [
+        LDA(),
+        QDA(),
+        RegularizedQDA(),
+        StableQDA(),
+        StableQDA("fit", "exact"),
+        DiscriminantCV(),
+        DiscriminantBlend(),
+    ],
     ids=repr,
 )
 def test_check_estimator(model, monkeypatch):

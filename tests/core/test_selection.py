@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
+from sklearn.metrics import log_loss, make_scorer
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, TimeSeriesSplit
 
 from stableqda import LDA, QDA, DiscriminantCV, StableQDA
@@ -176,3 +176,39 @@ def test_matrix_scaling_wins_on_many_overlapping_classes(monkeypatch):
     chosen = DiscriminantCV().fit(X[::2], y[::2])
     assert chosen.best_params_["calibrate"] == "matrix"
     assert chosen.score(X[1::2], y[1::2]) > QDA().fit(X[::2], y[::2]).score(X[1::2], y[1::2])
+
+
+@pytest.mark.parametrize("grouped", [True, False])
+def test_groups_and_copies_are_held_out_together(few_candidates, grouped):
+    rng = np.random.default_rng(0)
+    subjects = np.repeat(np.arange(40), 8)
+    X, y = rng.normal(size=(40, 8))[subjects], (np.arange(40) % 2)[subjects]
+    near = X + rng.normal(0, 0.05, X.shape)
+    assert DiscriminantCV("accuracy").fit(near, y).best_score_ > 0.8
+    honest = DiscriminantCV("accuracy").fit(*((near, y, subjects) if grouped else (X, y)))
+    assert honest.best_score_ < 0.7
+
+
+def test_groups_that_leave_nothing_to_hold_out_are_named(classes):
+    X, y = classes()
+    with pytest.raises(InputError, match="2 groups"):
+        DiscriminantCV().fit(X, y, groups=y)
+
+
+def test_a_metric_that_takes_no_weights_scores_thinned_rows_rightly(few_candidates, monkeypatch):
+    rng = np.random.default_rng(0)
+    y = rng.random(8000) < 0.05
+    X = rng.normal(size=(8000, 2)) + y[:, None]
+    monkeypatch.setattr(selection, "CROSS_VALIDATED_ROWS", 1500)
+    scorer = make_scorer(lambda truth, predicted: np.mean(truth == predicted))
+    weighted = DiscriminantCV("accuracy").fit(X, y).best_score_
+    assert DiscriminantCV(scorer).fit(X, y).best_score_ == pytest.approx(weighted, abs=0.001)
+
+
+def test_classes_in_two_places_get_components():
+    rng = np.random.default_rng(0)
+    corners = rng.integers(4, size=(2400, 1))
+    X, y = rng.normal(size=(2400, 2)) + corners * [5, 0], corners[:, 0] % 2
+    chosen = DiscriminantCV().fit(X[:400], y[:400])
+    assert chosen.components_.min() >= 2
+    assert chosen.score(X[400:], y[400:]) > 1 - 1.5 * stats.norm.sf(2.5) - 0.01

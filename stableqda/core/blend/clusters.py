@@ -19,7 +19,6 @@ from stableqda.core.laws.likelihoods import Gaussian, Student
 from stableqda.core.stopping import stop_if_unwanted
 
 FLAG_HEIGHT = 2.0  # gives an even flag the variance of a number
-DEGREES = 5.0
 ROWS_PER_CLUSTER = 8
 FEWEST_IN_CLUSTER = 3
 MOST_ROWS, MOST_ROWS_PER_CLUSTER = 1000, 150  # of a class: a base, and more for each cluster
@@ -38,6 +37,7 @@ class ClusterRecipe(NamedTuple):
     shrinkage : of the pooled scatter toward a sphere.
     pooling : the weight of the pooled scatter in a cluster's own, in rows for each column.
     most_columns, screen : beyond so many, keep the most telling columns, or else the main axes.
+    degrees : of freedom, of each cluster's Student law.
     """
 
     clusters: int
@@ -48,6 +48,7 @@ class ClusterRecipe(NamedTuple):
     pooling: float = 1.0
     most_columns: int = 32
     screen: bool = False
+    degrees: float = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +135,7 @@ def _fit_density(
     if not recipe.clusters:
         return Elliptical.of(means, pooled[None], [Gaussian(2.0, p)] * n_classes)
 
-    law, parts, owners = Student(DEGREES, p), [], []
+    law, parts, owners = Student(recipe.degrees, p), [], []
     for k, own in enumerate(by_class):
         stop_if_unwanted()
         own = own if own.size else np.arange(len(X))  # a class that the fold lacks has no prior

@@ -25,8 +25,10 @@ from stableqda.errors import InputError
 
 MOST_ROWS = 60_000
 MOST_VALUES = 20_000_000
-OUTLINE = Spec("exact", "fit", "mle", pooling=0.1, shrinkage=0.02)
+CLUSTERED_OUTLINE = Spec("surrogate", "auto", "mle", pooling=0.02, components=6)
+PLAIN_OUTLINE = Spec("exact", "fit", "mle", pooling=0.1, shrinkage=0.02)
 OUTLINE_ROWS = 1500
+ROWS_PER_COLUMN_TO_CLUSTER = 25  # in the average class
 UNWEIGHED = "Too few rows or groups could be held out to weigh the members, so all count alike."
 
 
@@ -93,5 +95,8 @@ def _error(scores: Floats, restored: Floats, codes: Ints, weights: Floats) -> fl
 
 
 def _outline(rows: LabelledRows, shares: Floats) -> Model:
-    few = rows.subset(thin(rows.codes, max(OUTLINE_ROWS, 10 * rows.X.shape[1])))
-    return TrainingSet(few, shares=shares, fall_back=False).fit(OUTLINE)
+    p = rows.X.shape[1]
+    few = rows.subset(thin(rows.codes, max(OUTLINE_ROWS, 10 * p)))
+    ample = few.counts.mean() >= ROWS_PER_COLUMN_TO_CLUSTER * max(p, 4)
+    training = TrainingSet(few, shares=shares, fall_back=False)
+    return training.fit(CLUSTERED_OUTLINE if ample else PLAIN_OUTLINE)

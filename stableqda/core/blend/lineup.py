@@ -15,7 +15,8 @@ Auditions = dict[str, Audition]
 SCREENED = 10
 _CLUSTERS = {
     "LDA": ClusterRecipe(0, shrinkage=0.01, most_columns=150),
-    "one heavy-tailed ellipse": ClusterRecipe(1, steps=2, shrinkage=0.02, pooling=0.3),
+    "one light-tailed ellipse": ClusterRecipe(1, shrinkage=0.02, pooling=0.3, degrees=100),
+    "one heavy-tailed ellipse": ClusterRecipe(1, steps=3, shrinkage=0.02, pooling=0.3, degrees=2),
     "4 clusters": ClusterRecipe(4, starts=2, steps=2),
     "16 clusters": ClusterRecipe(16, starts=2),
     "4 clusters of normal scores": ClusterRecipe(4, normal=True, steps=1, screen=True),

@@ -11,7 +11,7 @@ from stableqda.core.fitting.defaults import MOST_COLUMNS_FOR_A_RIDGE
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.spec import Spec
 
-# Beyond so many, skew and a search for the number of clusters are slow, and more clusters do as well.
+# Beyond these, skew and a search for the number of clusters are slow, and gain little.
 FEW_COLUMNS, FEW_ROWS = 6, 3000
 MANY_COLUMNS = 30  # from so many, a structured scatter may
 MOST_CLASSES_FOR_A_MATRIX = 20
@@ -65,11 +65,10 @@ def _candidates() -> Iterator[Spec]:
     yield from _each("sample", 1.0, 0.0, _NORMAL, symmetrize=ranked, scatter="factor")
     yield from _each("mle", 0.0, 0.0, _STUDENT, skew=True)
     yield from _each("mle", 0.0, 0.0, _STUDENT, components="auto")
-    for components in (FIRST_COMPONENTS, 16, 32):
+    yield from _each("mle", 0.1, 0.1, _STUDENT, components=FIRST_COMPONENTS)
+    for count in (FIRST_COMPONENTS, 16, 32):
         for symmetrize in (False, ranked):
-            yield from _each(
-                "mle", 0.1, 0.1, _STUDENT, components=components, symmetrize=symmetrize
-            )
+            yield from _each("sample", 0.1, 0.1, _STUDENT, components=count, symmetrize=symmetrize)
 
 
 def _with_indicators(spec: Spec) -> Spec:
