@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -135,11 +136,17 @@ def tail_indices(scene: Scene) -> Chart:
 
 def comparison(scene: Scene) -> Chart:
     ranking = magic.ranking()
-    highest = max(ranking.areas.values())
-    areas, low, high = highest + np.array(list(ranking.gaps.values())).T
-    best, chosen = Rule(x=highest, dash="solid", width=1), [ranking.chosen(scene)]
-    plot = interval_plot(list(ranking.gaps), areas, low, high, Axis("ROC area"), chosen, best)
-    return Chart("On all ten features", [plot])
+    behind, high, low = _stretched(-np.array(list(ranking.gaps.values())).T)
+    ticks = [(float(_stretched(gap)), f"{gap:g}") for gap in (0, 0.005, 0.05)]
+    across = Axis("ROC area lost", (_stretched(-0.002), _stretched(0.1)), ticks=ticks)
+    best, chosen = Rule(x=0, dash="solid", width=1), [ranking.chosen(scene)]
+    plot = interval_plot(list(ranking.gaps), behind, low, high, across, chosen, best)
+    return Chart("Behind the best, on all ten features", [plot])
+
+
+def _stretched(gaps: Any) -> Any:
+    """A scale that is logarithmic but for its middle, so that the leaders' small bars show."""
+    return np.arcsinh(gaps / 0.002)
 
 
 def _picked(chosen: bool) -> Colour:

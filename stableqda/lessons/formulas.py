@@ -34,15 +34,19 @@ def score_rows(scene: Scene, key: str) -> list[Row]:
     return rows
 
 
+def lead_row(scene: Scene, key: str, other: str, digits: int, label: str = "") -> Row:
+    """In words one accuracy less another, and in symbols the same difference of errors."""
+    first, second = (read.accuracy(scene, each) for each in (key, other))
+    lead = number(read.lead(scene, key, other), digits)
+    return (
+        f"{label}{first:.2%} − {second:.2%}",
+        lead,
+        f"{label}{1 - second:.2%} − {1 - first:.2%}",
+    )
+
+
 def _gap_rows(scene: Scene) -> list[Row]:
-    best = read.accuracy(scene, "bayes")
-    return [
-        (
-            f"{MODEL_NAMES[key]}: {best:.2%} − {read.accuracy(scene, key):.2%}",
-            number(read.gap(scene, key), 1),
-        )
-        for key in scene.shown
-    ]
+    return [lead_row(scene, "bayes", key, 1, f"{MODEL_NAMES[key]}: ") for key in scene.shown]
 
 
 def _accuracy_rows(scene: Scene) -> list[Row]:

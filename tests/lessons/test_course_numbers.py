@@ -1,5 +1,8 @@
 """The course's own computations, against the books, closed forms and scikit-learn."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.stats import levy_stable, norm
@@ -16,6 +19,10 @@ from stableqda.live.charts import Table
 from stableqda.tables.two_columns import two_columns
 
 
+# What the first release showed on generated rows: each panel's accuracy, then the formula's results.
+RELEASED = json.loads(Path(__file__).with_name("step_numbers_version_1.json").read_bytes())
+
+
 def results(key, **changes):
     step = STEPS[key]
     return [row[1] for row in step.formula.rows(step.look(**changes))]
@@ -25,6 +32,15 @@ def matrix(key, **changes):
     step = STEPS[key]
     (table,) = (part for part in step.chart(step.look(**changes)).parts if isinstance(part, Table))
     return [int(cell.replace(",", "")) for row in table.rows[1:] for cell in row[1:]]
+
+
+@pytest.mark.parametrize("key", RELEASED)
+def test_an_old_step_shows_the_numbers_that_it_did(key):
+    accuracies = [f"{each.score.accuracy:.3%}" for each in STEPS[key].look().shown.values()]
+    shown = accuracies + results(key)
+    if key.startswith("challenges"):  # their results have gained a decimal
+        shown = accuracies
+    assert shown == RELEASED[key][: len(shown)]
 
 
 @pytest.mark.parametrize("prior", [0.01, 0.5, 0.8])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from stableqda.lessons import readings as read
 from stableqda.lessons.course.losing import RARE
-from stableqda.lessons.formulas import GAP, number
+from stableqda.lessons.formulas import GAP, lead_row
 from stableqda.lessons.readings import A, B
 from stableqda.lessons.step import Formula, Lesson, Row, Step
 from stableqda.live import Scene, Settings
@@ -15,21 +15,11 @@ _PAIR = (ClassShape(500, -0.6, 0, 0.7, 2, 60), ClassShape(500, 0.6, 0, 1.4, 2, 6
 
 
 def _qda_lead(rival: str) -> Formula:
-    def rows(scene: Scene) -> list[Row]:
-        working = f"{read.accuracy(scene, 'qda'):.2%} − {read.accuracy(scene, rival):.2%}"
-        return [(working, number(read.lead(scene, "qda", rival)))]
-
     return Formula(
         f"lead in points = QDA’s accuracy − {MODEL_NAMES[rival]}’s",
-        rows,
+        lambda scene: [lead_row(scene, "qda", rival, 2)],
         rf"$\text{{Err}}_{{\text{{{MODEL_NAMES[rival]}}}}} - \text{{Err}}_{{\text{{QDA}}}}$",
     )
-
-
-def _exact_gap(scene: Scene) -> list[Row]:
-    """To two decimals, so that a near miss does not read as the limit itself."""
-    working = f"{read.accuracy(scene, 'bayes'):.2%} − {read.accuracy(scene, 'stable'):.2%}"
-    return [(working, number(read.gap(scene, "stable")))]
 
 
 def _rare_rows(scene: Scene) -> list[Row]:
@@ -72,7 +62,8 @@ LESSON = Lesson(
                 mass=0.5,
             ),
             ("likelihood", "estimator=sample,standard,robust,robust-scaled,mle", "model_tail"),
-            GAP._replace(rows=_exact_gap),
+            # To two decimals, so that a near miss does not read as the limit itself.
+            GAP._replace(rows=lambda scene: [lead_row(scene, "bayes", "stable", 2)]),
             editable=False,
             goal=lambda scene: read.gap(scene, "stable") <= 1.5,
         ),

@@ -164,7 +164,8 @@ LESSON = Lesson(
             Formula(
                 "log-odds of A = its lead in volume + its lead in distance",
                 _odds_of_a,
-                r"$\tfrac12 \log \dfrac{|\Sigma_B|}{|\Sigma_A|} + \log \dfrac{g(d_A)}{g(d_B)}$",
+                r"$\delta_A - \delta_B = \tfrac12 \log \dfrac{|\Sigma_B|}{|\Sigma_A|}"
+                r" + \log \dfrac{g(d_A)}{g(d_B)}$",
             ),
             (
                 Claim(

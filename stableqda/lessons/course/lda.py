@@ -116,7 +116,7 @@ LESSON = Lesson(
             Formula(
                 "shift = log(prior ratio) ÷ distance between the centres",
                 _shift,
-                r"$\dfrac{\log(\pi_A / \pi_k)}{\Delta_k}$"
+                r"$\text{shift}_k = \log(\pi_A / \pi_k) / \Delta_k$"
                 "\n"
                 r"$\Delta_k^2 = (\mu_A - \mu_k)^T \Sigma^{-1} (\mu_A - \mu_k)$",
             ),

@@ -144,7 +144,7 @@ LESSON = Lesson(
             Formula(
                 "error = the two shaded areas",
                 _areas,
-                r"$\pi_A \int_c^\infty f_A + \pi_B \int_{-\infty}^c f_B$",
+                r"$\text{Err} = \pi_A \int_c^\infty f_A + \pi_B \int_{-\infty}^c f_B$",
             ),
             (
                 Claim("the shaded areas are the errors", _areas_are_the_errors),
@@ -200,7 +200,9 @@ LESSON = Lesson(
                 "with equal priors, cut-off = (A’s mean + B’s mean) ÷ 2",
                 _plugged_in,
                 r"$\hat\delta_k(x) = x \dfrac{\hat\mu_k}{\hat\sigma^2} - "
-                r"\dfrac{\hat\mu_k^2}{2 \hat\sigma^2} + \log \hat\pi_k$",
+                r"\dfrac{\hat\mu_k^2}{2 \hat\sigma^2} + \log \hat\pi_k$"
+                "\n"
+                r"$\hat\delta_A = \hat\delta_B$ at $c = (\hat\mu_A + \hat\mu_B) / 2$",
             ),
             (
                 Claim("cuts where its own curves cross", _cuts_at_its_crossing),

@@ -8,6 +8,8 @@ from stableqda.lessons.formulas import number
 from stableqda.lessons.readings import A, B
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
 from stableqda.live import Scene, Settings
+from stableqda.live.charts import Area, Axis, Chart, Curve, Plot
+from stableqda.live.charts.parts import Mark
 from stableqda.live.plane.shapes import ClassShape, Cluster
 
 
@@ -36,10 +38,19 @@ def _spill_rows(scene: Scene) -> list[Row]:
     X, codes = scene.trial.held_out
     true = np.mean(X[codes == A, 0] < scene.settings.classes[A].x)
     return [
-        ("Left of A’s letter: of the fitted A", f"{_spill(scene):.0%}"),
-        ("Of A’s held-out rows", f"{true:.0%}"),
+        ("Share of the fitted A past the edge", f"{_spill(scene):.0%}"),
+        ("Share of the true A", f"{true:.0%}"),
         _lost(scene),
     ]
+
+
+def _profile(scene: Scene) -> Chart:
+    """Class A's true and fitted densities, on the level line through its letter."""
+    x = np.linspace(-6, 6, 241)
+    X = np.column_stack([x, np.full_like(x, scene.settings.classes[A].y)])
+    true, fitted = (np.exp(read.model(scene, key).log_prob(X)[A]) for key in ("bayes", "stable"))
+    marks: list[Mark] = [Area(x, true, "True", A), Curve(x, fitted, "Fitted", width=3.5)]
+    return Chart("Class A from left to right", [Plot(marks, Axis("x", (-6, 6)), Axis("Density"))])
 
 
 def _sits_on_b(look: Look) -> bool:
@@ -106,7 +117,7 @@ LESSON = Lesson(
             "or nothing.",
             Settings(
                 tail=1.7,
-                classes=(ClassShape(500, -1.5, 0, 2, 2, 0, skew=20), ClassShape(500, -2, 0, 1.8)),
+                classes=(ClassShape(500, -1.5, 0, 2, 2, 0, skew=20), ClassShape(500, -2.3, 0, 1.9)),
                 models=("stable",),
             ),
             ("model_skew", "skew:0"),
@@ -127,6 +138,8 @@ LESSON = Lesson(
                 ),
                 Claim("the switch gains little or nothing", lambda look: _gain(look, skew_A=0) < 1),
             ),
+            reach=(5, 4.5),
+            chart=_profile,
         ),
     ),
 )

@@ -11,7 +11,6 @@ from stableqda.core.posteriors import posterior
 from stableqda.lessons import credit, knobs
 from stableqda.lessons import readings as read
 from stableqda.lessons.cuts import Ranked, confusion_table, roc_plot
-from stableqda.lessons.formulas import percent
 from stableqda.lessons.readings import B
 from stableqda.lessons.results import Plane
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step, StepScene
@@ -50,7 +49,7 @@ def _rates(scene: StepScene) -> list[Row]:
         "False alarms": (false_alarms, false_alarms + cleared),
         "Error": (missed + false_alarms, counts.sum()),
     }
-    return [(f"{name}: {n:,} ÷ {of:,}", percent(n / of)) for name, (n, of) in shares.items()]
+    return [(f"{name}: {n:,} ÷ {of:,}", f"{n / of:.2%}") for name, (n, of) in shares.items()]
 
 
 def _generated_chart(scene: StepScene) -> Chart:

@@ -81,7 +81,7 @@ STEPS = (
         Formula(
             "an axis’s share = the centres’ variance along it ÷ the total",
             _shares,
-            r"$B a_l = \lambda_l W a_l, \quad \text{share} = \lambda_l / \sum_j \lambda_j$",
+            r"$B a_l = d_l W a_l$" "\n" r"$\text{share}_l = d_l / \sum_j d_j$",
         ),
         (
             Claim("Eleven vowels", lambda _: len(vowels.rows("train").classes) == 11),
