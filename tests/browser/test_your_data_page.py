@@ -50,7 +50,7 @@ def ask(page, question):
 
 def downloaded(page, name):
     with page.expect_download() as download:
-        page.get_by_role("button", name=name).click()
+        page.get_by_role("button", name=re.compile(f"^{name}")).click()
     return download.value.path()
 
 
@@ -92,6 +92,19 @@ def test_the_first_screen_has_the_answer_and_no_other_visitor_sees_it(browser, p
         stranger.goto(page.url)
         expect(stranger.locator(".st-key-answer")).to_contain_text("hadron")
         assert "sales" not in stranger.content()
+
+
+def test_a_role_is_changed_in_the_table_of_columns(page, server, sales):
+    answer = upload(page, server, sales)
+    page.get_by_role("button", name="Columns: 3 used").click()
+    grid = page.locator(".st-key-roles canvas").first
+    expect(grid).to_contain_text("gives away the label")
+    grid.focus()
+    for key in ["ArrowDown"] * 4 + ["ArrowRight", "Enter"]:  # from the first cell to refund's role
+        page.keyboard.press(key, delay=100)
+    page.get_by_role("option", name="measurement").click()
+    expect(answer).to_contain_text("160 rows, 4 features")
+    expect(answer).to_contain_text("It is in use, so the scores are too good")
 
 
 def test_a_row_is_chosen_by_its_identifier_or_from_the_plot(page, server, sales):

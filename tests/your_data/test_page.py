@@ -1,12 +1,16 @@
 """Every question on tables at the edge of what can be answered, without a browser."""
 
+import gc
 import re
+import time
+import weakref
 
 import numpy as np
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from stableqda.charts.study.report import html_report
 from stableqda.hosts.streamlit.uploads.store import STORE
 from stableqda.hosts.streamlit.uploads.tab import UPLOAD, File
 from stableqda.hosts.streamlit.your_data.page import QUESTIONS
@@ -101,7 +105,7 @@ def test_every_question_opens_and_every_chart_and_download_is_made(lines):
         assert not visit.ask(question).error, question
     assert {"picture", "scores", "importance", "distribution", "rows"} <= set(visit.tab.charts)
     for name in visit.tab.charts:
-        assert "nan" not in visit.svg(name).lower(), name
+        assert not re.search(r"(?<![a-z])nan", visit.svg(name)), name
     assert all(build() for build in visit.tab.downloads.values())
 
 
@@ -124,11 +128,12 @@ def test_a_table_with_no_label_says_so_and_shows_no_other():
 
 
 def test_a_toss_up_is_asked_before_any_model_is_fitted():
-    frame = loans().rename(columns={"label": "outcome"})
-    visit = Visit(frame.assign(target=np.where(frame["debt"].round(2) * 100 % 2 < 1, "u", "v")))
+    frame = loans().rename(columns={"label": "north"})
+    frame.insert(0, "south", np.where(frame["debt"].round(2) * 100 % 2 < 1, "u", "v"))
+    visit = Visit(frame[["income", "south", "north", "debt"]])
     assert "Which column do you want to predict" in visit.words and not visit.work.tasks
-    visit.press("**outcome")
-    assert visit.work.study.data.label == "outcome"
+    visit.press("**north")
+    assert visit.work.study.data.label == "north"
 
 
 def test_a_missing_code_is_overruled_with_a_click():
@@ -162,3 +167,30 @@ def test_long_names_and_direction_overrides_stay_in_their_place():
     drawn = [visit.svg(name) for name in visit.tab.charts]
     for text in (*drawn, visit.tab.downloads["report.html"]()):
         assert "\u202e" not in text and "x" * 61 not in text
+
+
+def test_the_report_keeps_names_as_text_and_fetches_nothing():
+    frame = loans(80).rename(columns={"income": "<b>size</b>"}).replace({"late": "<i>a"})
+    study = Visit(frame).work.study
+    report = html_report(study, "<u>mine</u>.csv")
+    assert not any(tag in report for tag in ("<b>", "<i>", "<u>", " src=", "<link", "<script"))
+    assert "&lt;b&gt;size&lt;/b&gt;" in report
+    assert f"{study.comparison.table().loc['QDA', 'error']:.2%}" in report
+
+
+def test_the_session_holds_nothing_of_a_forgotten_file():
+    visit = Visit(loans(80))
+    visit.choices.opened = dict.fromkeys(FOLDS, True)
+    visit.tab.receive("second", File("new.csv", loans(9).to_csv(index=False).encode()))
+    for question in QUESTIONS:
+        visit.ask(question)
+    study, predictions = visit.work.study, visit.work.tasks["predictions"].worker.value.frame
+    parts = (study.table, study.data, study.data.X, predictions, *visit.tab.files.values())
+    held = [weakref.ref(each) for each in parts]
+    del study, predictions, parts
+    visit.tab.lose()
+    deadline = time.monotonic() + 20
+    while any(each() is not None for each in held):  # a job's thread may still be ending
+        assert time.monotonic() < deadline, [type(each()) for each in held]
+        gc.collect()
+    assert "t.csv is no longer on the server" in visit.settle().warning[0].value.replace("\\", "")

@@ -38,7 +38,8 @@ def importance_chart(table: pd.DataFrame, key: str, chosen: str | None = None) -
     figures = top[["value", "low", "high"]].to_numpy(float).T * (100 if metric.percent else 1)
     unit = ", in points" if metric.percent else ""
     across = Axis(f"{metric.name}: how much worse{unit}")
-    plot = interval_plot(labels(top["column"]), *figures, across, [label(chosen)], _ZERO)
+    value, lower, upper = figures
+    plot = interval_plot(labels(top["column"]), value, lower, upper, across, [label(chosen)], _ZERO)
     some = f": the first {len(top)} of {len(table):,}" if len(top) < len(table) else ""
     return Chart(f"When a column is shuffled{some}", [plot])
 
@@ -85,7 +86,7 @@ def contributions_chart(found: Explanation) -> Chart:
         figure = f"{value:+.2f}" if abs(value) < 1000 else f"{value:+.2g}"
         marks.append(Label(max(value, 0) + room / 12, row, figure, anchor="start"))
     across = Axis(f'Log-odds of "{label(found.target)}"', (low - room / 5, high + 1.3 * room))
-    title = f"From {found.base:.3g} for a typical row to {found.log_odds:.3g} for this one"
+    title = f"From {found.base:.3g} for ordinary rows to {found.log_odds:.3g} for this one"
     return Chart(title, [Plot([*marks, _ZERO], across, named_rows(names))])
 
 

@@ -1,5 +1,7 @@
 """Can the classes be told apart: their picture, and each model's score."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from contourpy import contour_generator
@@ -22,6 +24,7 @@ from stableqda.core.metrics.ranking import ranking_curve, reliability
 from stableqda.live.charts import Area, Axis, Chart, Curve, Handle, Label, Plot, Points, Rule
 from stableqda.live.charts.intervals import interval_plot
 from stableqda.live.charts.parts import Mark
+from stableqda.tables.phrases import counted
 
 _UNIT = (-0.02, 1.02)
 
@@ -39,12 +42,12 @@ def picture_chart(
         )
         if (edge := contours.lines(0)[0][0]) is not None:
             lines.append(Curve(edge[:, 0], edge[:, 1], width=1.5, opacity=0.8))
-        (points,), (offsets,) = contours.filled(0, np.inf)
+        filled: Any = contours.filled(0, np.inf)
+        (points,), (offsets,) = filled
         if points is not None and k in shown:
             x, y = _one_outline(points, offsets).T
             shades.append(Area(x, y, colour=k, base=ys[0], opacity=0.1))
-    # A row beyond the frame is drawn on its edge, so that no far row goes unseen.
-    x, y = (np.clip(v, a[0], a[-1]) for v, a in zip(picture.points.T, (xs, ys), strict=True))
+    x, y = _within_frame(picture).T
     radius = 3.6 if len(x) < 400 else 2.6
     sizes = np.bincount(picture.codes, minlength=len(data.classes))
     dots: list[Mark] = [
@@ -52,6 +55,8 @@ def picture_chart(
         for k in sorted(shown, key=lambda k: -sizes[k] if len(shown) <= 3 else k)
         if (own := picture.codes == k).any()
     ]
+    if (others := ~np.isin(picture.codes, shown)).any():
+        dots.insert(0, Points(x[others], y[others], "Other classes", "grey", 2, 0.4))
     marks = [*shades, *dots, *lines]
     if row is not None:
         rows = picture.rows
@@ -65,6 +70,18 @@ def picture_chart(
     across = Axis(shortened(picture.names[0], 44), (xs[0], xs[-1]))
     up = Axis(shortened(picture.names[1], 44), (ys[0], ys[-1]), ticks=() if picture.flat else None)
     return Chart(of_largest(title or "The classes", data.counts), [Plot(marks, across, up)])
+
+
+def picture_caption(picture: Picture) -> str:
+    beyond = int((_within_frame(picture) != picture.points).any(axis=1).sum())
+    edge = f" On its edge: {counted(beyond, 'row')} from farther out." if beyond else ""
+    return picture.caption + edge
+
+
+def _within_frame(picture: Picture) -> Floats:
+    """A row beyond the frame is drawn on its edge, so that no far row goes unseen."""
+    xs, ys = picture.xs, picture.ys
+    return np.clip(picture.points, (xs[0], ys[0]), (xs[-1], ys[-1]))
 
 
 def _one_outline(points: Floats, offsets: np.ndarray) -> Floats:
@@ -87,14 +104,15 @@ def scores_chart(comparison: Comparison, verdict: Verdict | None, names: list[st
     across = measure_axis(comparison.metric)._replace(limits=(low - room, high + room))
     key = f"Ignoring the features: {metric.show(blind)}{'' if is_near else ', off the scale'}"
     rule = Rule(x=blind, name=key) if verdict else None
+    value, lower, upper = figures
     plot = interval_plot(
-        names, *figures, across, [verdict.best, *verdict.tied] if verdict else [], rule
+        names, value, lower, upper, across, [verdict.best, *verdict.tied] if verdict else [], rule
     )
     tied = verdict and verdict.tied
     words: list[Mark] = [Points([], [], "Best, or within chance", "accent")] if tied else []
-    for row, (name, value) in enumerate(zip(names, figures[0], strict=True)):
+    for row, name in enumerate(names):
         if name in found:
-            words.append(Label(value, row - 0.33, metric.show(value)))
+            words.append(Label(value[row], row - 0.33, metric.show(value[row])))
         else:
             fate = "could not be fitted" if name in comparison.refusals else "to come"
             words.append(Label((low + high) / 2, row, fate, "grey"))
@@ -117,7 +135,8 @@ def gaps_chart(verdict: Verdict, key: str) -> Chart:
     )
     close = [name for name, gap in gaps.items() if not gap.is_clear]
     across, zero = Axis(f"Difference{unit} ({better} is better)"), Rule(x=0, dash="solid", width=1)
-    plot = interval_plot(list(gaps), *figures, across, close, zero)
+    value, lower, upper = figures
+    plot = interval_plot(list(gaps), value, lower, upper, across, close, zero)
     return Chart(f"{metric.name} against the best row; bold is within chance", [plot])
 
 

@@ -58,7 +58,7 @@ def html_report(
     verdict = judge(study.comparison, study.diagnosed())
     model = model or study.model(verdict.best)
     body = [
-        *_comparison(study, verdict, model, changes),
+        *_comparison(study, verdict, model, decision, changes),
         *_columns(study, model),
         *_row(study, model, decision, row),
         *_decision(study, model, decision),
@@ -71,8 +71,10 @@ def html_report(
     return _PAGE.format(title=title, width=_WIDTH, style=STYLE, body="\n".join(body))
 
 
-def _comparison(study: Study, verdict: Verdict, model: Contender, changes: str) -> Iterator[str]:
-    comparison, picture = study.comparison, class_picture(study, model)
+def _comparison(
+    study: Study, verdict: Verdict, model: Contender, decision: Decision, changes: str
+) -> Iterator[str]:
+    comparison, picture = study.comparison, class_picture(study, model, decision)
     yield f'<p class="answer">{html_text(verdict.sentence)}</p>'
     if waiting := comparison.pending:
         yield _text(f"Not yet fitted when this was made: {'; '.join(waiting)}.")
@@ -83,7 +85,7 @@ def _comparison(study: Study, verdict: Verdict, model: Contender, changes: str) 
     scores = models.scores_chart(comparison, verdict, list(comparison.listed))
     height = max(_TALL, height_of(scores) or 0)
     yield _charts(models.picture_chart(picture, study.data), scores, height=height)
-    yield _text(picture.caption, f"{verdict.certainty} {verdict.advice}")
+    yield _text(models.picture_caption(picture), f"{verdict.certainty} {verdict.advice}")
     yield ranking_html(display.comparison_table(comparison, verdict))
     yield _text(display.INTERVALS)
 
@@ -93,7 +95,7 @@ def _columns(study: Study, model: Contender) -> Iterator[str]:
     first = importance.table["column"][:_DISTRIBUTIONS]
     found = [column_distribution(study, model, name) for name in first]
     yield "<h2>Which columns matter?</h2>"
-    yield _text(importance.sentence)
+    yield _text(f"{importance.sentence} {importance.caveat}")
     yield _charts(columns.importance_chart(importance.table, importance.metric))
     yield _charts(*(columns.distribution_chart(each, study.data) for each in found))
     yield _text(*dict.fromkeys(each.caption for each in found))

@@ -1,6 +1,6 @@
 """A study's tables as HTML, for the page and the report alike. Every cell stays text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -62,7 +62,7 @@ def ranking_html(table: pd.DataFrame) -> str:
     return _framed(titles, bodies, "Models, best first", "ranking")
 
 
-def confusion_html(counts: Ints, classes: Sequence[object]) -> str:
+def confusion_html(counts: Ints, classes: Iterable[object]) -> str:
     """Shaded by the share of each true class, so that a rare class still shows."""
     names, bodies = labels(classes), []
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)

@@ -72,7 +72,7 @@ def _show_encodings(tab: Tab, slot: str, in_use: str | None, place: str) -> None
     row = st.container(horizontal=True, gap="xsmall")
     for encoding, words in found.items():
         row.button(
-            f"{markdown_text(shortened(words))} :gray[:small[{markdown_text(encoding)}]]",
+            f"{markdown_text(shortened(words))} :small[({markdown_text(encoding)})]",
             key=f"encoding_{place}_{slot}_{encoding}",
             type="primary" if encoding == in_use else "secondary",
             on_click=partial(tab.read_again, slot, encoding=encoding),

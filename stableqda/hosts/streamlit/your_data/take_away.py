@@ -60,6 +60,8 @@ def show_take_away(answer: Answer) -> None:
         "the decision rule, and no code or rows. Use it below, or with "
         "`stableqda predict --model model.json --data new.csv`."
     )
+    if not answer.work.job.done:
+        st.caption("Some models are still to come, and one of them may be better.")
     st.markdown("**Predict new rows**")
     left, right = st.columns(2)
     with left:

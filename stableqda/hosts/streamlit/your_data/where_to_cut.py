@@ -50,7 +50,8 @@ def show_cut(answer: Answer) -> None:
 
     title = f"{model.name}, on held-out rows. Drag the dot on any curve"
     movable_chart("cut", lambda cut: cut_chart(curve, outcome, cut, title), chosen=cut_at)
-    left, right = st.columns([3, 2], gap="medium")
+    is_small = len(outcome.confusion) <= 3
+    left, right = st.columns([3, 2], gap="medium") if is_small else (st.container(), st.container())
     with left:
         headline(outcome.sentence)
         show_notes([outcome.caveat])

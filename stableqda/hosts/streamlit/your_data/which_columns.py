@@ -19,15 +19,13 @@ from stableqda.hosts.streamlit.your_data.parts import (
 )
 from stableqda.hosts.streamlit.your_data.work import Answer
 
-IMPORTANCE = "importance"
-
 
 def show_columns(answer: Answer) -> None:
     study, model, choices = answer.study, answer.model, answer.choices
     top = st.container()
     left, right = st.columns(2, gap="medium")
     with left:
-        importance = answer.work.finished(IMPORTANCE, model, lambda: Importance(study, model))
+        importance = answer.work.finished("importance", model, lambda: Importance(study, model))
     ranked = list(importance.table["column"]) if importance else []
     with right:
         column = pick(
@@ -41,13 +39,12 @@ def show_columns(answer: Answer) -> None:
         chart("distribution", distribution_chart(found, study.data))
         show_notes([found.caption])
     if importance:
-        first, _, caveat = importance.sentence.partition(" Columns that")
         with top:
-            headline(first)
+            headline(importance.sentence)
         with left:
             chart("importance", importance_chart(importance.table, importance.metric, column))
             show_notes(
-                [f"For {model.name}, on held-out rows, with 95% intervals. Columns that{caveat}"]
+                [f"For {model.name}, on held-out rows, with 95% intervals. {importance.caveat}"]
             )
             download_csv("Every column (CSV)", "importance.csv", lambda: importance.table)
     if box := fold(choices, "coefficients", "LDA's coefficients and loadings"):

@@ -10,7 +10,7 @@ from stableqda.analysis.entries import standard_entries
 from stableqda.analysis.exports import Disagreement
 from stableqda.analysis.measures import METRICS
 from stableqda.analysis.picture import Picture, class_picture
-from stableqda.charts.study.models import gaps_chart, picture_chart, scores_chart
+from stableqda.charts.study.models import gaps_chart, picture_caption, picture_chart, scores_chart
 from stableqda.charts.study.tables import confusion_html, ranking_html
 from stableqda.charts.text import markdown_text
 from stableqda.hosts.streamlit.your_data.choices import Choices
@@ -36,12 +36,13 @@ _HEIGHT = 385
 _USUAL = [entry.name for entry in standard_entries() if entry.listed]
 
 
-def picture_of(work: Work, model: Contender | None) -> Picture:
-    """With a quick model's boundary, until the comparison and then `model`'s own are finished."""
+def picture_of(work: Work, answer: Answer | None) -> Picture:
+    """With a quick model's boundary, until that of the page's model has been found."""
     study = work.study
-    if model and work.job.done:
-        draw = partial(class_picture, study, model)
-        if done := work.finished("picture", model, lambda: Once("the boundary", draw)):
+    if answer and work.job.done:
+        asked = (answer.model, answer.choices.decision)
+        draw = partial(class_picture, study, *asked)
+        if done := work.finished("picture", asked, lambda: Once("the boundary", draw)):
             return done.value
     return work.keep("picture", study, lambda: class_picture(study))
 
@@ -68,10 +69,10 @@ def show_first_screen(
         show_notes([study.held_out_sentence])
     with left, explained():
         place = st.container()  # above any progress bar
-        picture = picture_of(work, answer.model if answer else None)
+        picture = picture_of(work, answer)
         with place:
             chart("picture", picture_chart(picture, study.data), _HEIGHT)
-            show_notes([picture.caption])
+            show_notes([picture_caption(picture)])
     said = show_column_notes(choices, choice)
     notes = [note for note in study.notes if note not in said]
     show_notes([display.setting_sentence(study), *notes, *set_aside_notes(choice)[:6]])

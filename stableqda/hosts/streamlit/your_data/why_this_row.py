@@ -86,7 +86,7 @@ def _choose_row(answer: Answer) -> None:
             st.rerun()
     row = chosen_row(answer)
     if kind == "picture":
-        picture = picture_of(answer.work, model)
+        picture = picture_of(answer.work, answer)
 
         def draw(dragged: float | None) -> Chart:
             at = row if dragged is None else int(np.clip(dragged, 0, len(in_table) - 1))

@@ -113,7 +113,7 @@ class Work:
         )
         if changed and entry.name in changed.refusals:
             raise InputError(changed.refusals[entry.name])
-        return changed and Contender(changed, entry.name)
+        return Contender(changed, entry.name) if changed else None
 
     def drop(self, slot: str) -> None:
         if task := self.tasks.pop(slot, None):
