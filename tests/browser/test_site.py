@@ -13,6 +13,8 @@ from benchmarks.browser import static_server
 from benchmarks.live_view import SLIDER
 from stableqda.hosts.site.export import export_site
 from stableqda.lessons.course import STEPS
+from stableqda.lessons.files import from_file
+from stableqda.lessons.homework.gradebook import grade_folder
 from stableqda.lessons.ready import FOLDER
 from stableqda.live import LiveState, Settings, from_link, to_link
 from stableqda.live.controls import SLIDERS
@@ -94,7 +96,7 @@ def test_the_lessons_can_be_read_while_python_loads_and_a_failure_is_shown(page,
     page.goto(f"{site}lessons/")
     first, second = list(STEPS.values())[:2]
     expect(page.get_by_role("heading", name=first.title)).to_be_visible()
-    expect(page.locator("canvas")).to_be_visible()
+    expect(page.locator("[data-frame]")).not_to_have_attribute("data-frame", "0")
     page.get_by_role("button", name="Next").click()
     expect(page.get_by_role("heading", name=second.title)).to_be_visible()
     expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
@@ -141,6 +143,21 @@ def test_the_navigation_keeps_each_pages_place(student, site):
     expect_the_dashboards_numbers(student, json.loads(LESSON.read_text())["steps"][0]["scenario"])
     student.get_by_role("link", name="Lessons").click()
     expect(student.get_by_role("heading", name="Two shapes")).to_be_visible()
+
+
+def test_homework_that_was_done_on_the_site_is_marked_by_the_command(student, site, tmp_path):
+    follow(student, f"{site}glossary/")
+    follow(student, f"{site}lessons/?lesson=class&step=step-3")
+    student.get_by_label("Your name or number").fill("Zoë Ångström")
+    student.keyboard.press("Enter")
+    theirs = from_file(LESSON.read_bytes()).lesson("class", "Zoë Ångström").steps[2].settings
+    expect_the_dashboards_numbers(student, to_link(theirs))
+    student.get_by_label("Your answer").fill(student.locator(".accuracy strong").last.inner_text())
+    student.keyboard.press("Tab")
+    with student.expect_download() as download:
+        student.get_by_role("button", name="Hand in").click()
+    download.value.save_as(tmp_path / download.value.suggested_filename)
+    assert grade_folder(LESSON, tmp_path).rows()[1][:2] == ["Zoë Ångström", "2"]
 
 
 @pytest.mark.parametrize("host", ["site", "server"])

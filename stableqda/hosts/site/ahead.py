@@ -11,6 +11,7 @@ from stableqda.live.presets import PLAYGROUND
 
 # Of a panel on a laptop. On another screen the picture is stretched until Python redraws it.
 _PLAYGROUND_ASPECT, _LESSON_ASPECT = 1.15, 1.6
+_CHART_SIZE = (846, 505, 15)
 _REQUEST = {"link": "", "changes": [], "hold": False}
 
 
@@ -24,5 +25,5 @@ def playground_ahead() -> dict[str, Any]:
 def lessons_ahead(published: Mapping[str, str]) -> dict[str, Any]:
     """Every step's words, and the first step's picture."""
     words = outline(published, student="", address="", last="")
-    request = _REQUEST | {"aspect": _LESSON_ASPECT, "step": words["start"]}
+    request = _REQUEST | {"aspect": _LESSON_ASPECT, "chart": _CHART_SIZE, "step": words["start"]}
     return {"outline": words, "frame": LessonState().answer(request)}

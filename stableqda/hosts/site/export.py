@@ -13,7 +13,7 @@ from stableqda.hosts.site.folder import SIGNATURE, check_free, versioned, write_
 from stableqda.hosts.site.pages import FOLDERS, page_html
 from stableqda.hosts.site.runtime import build_runtime
 from stableqda.hosts.web_files import WEB, web_files
-from stableqda.lessons.ready import published
+from stableqda.lessons.ready import EXPORTED, published
 
 _PAGES = {name: f"{folder}index.html" for name, folder in FOLDERS.items()}
 _SERVICE_WORKER = "offline.js"
@@ -41,6 +41,10 @@ def export_site(
     size = sum(map(len, files.values())) / 1e6
     report(f"Wrote {size:.1f} MB to {folder}. Put that folder on any static host, or try it with:")
     report(f'    python -m http.server --bind 127.0.0.1 --directory "{folder}"')
+    if lesson:
+        report(
+            f"Your lesson is at {FOLDERS['lessons']}?lesson={EXPORTED} under the site's address."
+        )
 
 
 def _site_files(lessons: dict[str, str], report: Callable[[str], None]) -> dict[str, bytes]:

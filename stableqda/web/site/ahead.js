@@ -7,14 +7,15 @@ export async function answerAhead(request, published) {
   fetched ??= fetch(new URL("../lessons-ahead.json", import.meta.url)).then((response) => response.json());
   const { outline, frame } = await fetched;
   if (request.call === "outline") return outlineAhead(outline, request, published);
-  if (request.call || request.export || request.changes.length || request.guess) return null;
+  if (request.call || request.export || request.changes.length || request.guess || Object.keys(request.knobs).length) return null;
   return request.step === frame.step && request.link === frame.link ? frame : { pending: true, step: request.step, link: request.link };
 }
 
 function outlineAhead(outline, { files, student, address, last }, published) {
   if (student || JSON.stringify(files) !== JSON.stringify(published)) return null;
-  const named = new URLSearchParams(address);
-  const start = named.has("lesson") ? `${named.get("lesson")}/${named.get("step")}` : last || outline.start;
-  const known = outline.groups.some(({ lessons }) => lessons.some(({ steps }) => steps.some(({ key }) => key === start)));
-  return known ? { ...outline, start } : null;
+  const { lesson, step } = Object.fromEntries(new URLSearchParams(address));
+  const keys = outline.groups.flatMap(({ lessons }) => lessons.flatMap(({ steps }) => steps.map(({ key }) => key)));
+  const wanted = lesson ? `${lesson}/${step ?? ""}` : last || outline.start;
+  const start = keys.find((key) => (wanted.endsWith("/") ? key.startsWith(wanted) : key === wanted));
+  return start ? { ...outline, start } : null;
 }

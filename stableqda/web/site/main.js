@@ -1,6 +1,7 @@
 // The site's three pages. They share one document, so that Python starts only once.
 
 import { tabHost } from "../hosts/tab.js";
+import { Address } from "../live/address.js";
 import { el } from "../live/dom.js";
 import { View } from "../live/view.js";
 import { answerAhead } from "./ahead.js";
@@ -63,7 +64,11 @@ function mount(Kind, host, data, signal) {
 const PAGES = {
   playground(signal) {
     const host = hostOf("playground", signal);
-    mount(View, { ...host, firstFrame: engine.running ? null : site.firstFrame }, site.playground, signal);
+    const drawnAhead = !engine.running && ["", site.firstFrame.link].includes(new Address(host).link);
+    // Another scenario has neither a picture nor its controls' values until Python has answered.
+    main.classList.toggle("blank", !drawnAhead);
+    const ask = (request) => host.ask(request).finally(() => main.classList.remove("blank"));
+    mount(View, { ...host, ask, firstFrame: drawnAhead ? site.firstFrame : null }, site.playground, signal);
   },
   async lessons(signal) {
     const host = hostOf("lessons", signal);
@@ -86,6 +91,7 @@ function showPage() {
   for (const each of links) each.ariaCurrent = each === link ? "page" : null;
   document.title = `${link.textContent} · stableqda`;
   main.replaceChildren();
+  main.className = "";
   PAGES[link.dataset.page](shown.stop.signal);
 }
 

@@ -22,7 +22,8 @@ async function dropOlderExports() {
 // The network comes first, so that a new export shows on the next visit.
 async function page(request, kept) {
   const { origin, pathname, search } = new URL(request.url);
-  const fresh = fetch(request, { cache: "no-cache", signal: AbortSignal.timeout(NETWORK_PATIENCE) });
+  const tooLate = new Promise((_, reject) => setTimeout(reject, NETWORK_PATIENCE));
+  const fresh = Promise.race([fetch(request, { cache: "no-cache" }), tooLate]);
   return fresh.catch(() => (`${origin}${pathname}/` === kept ? Response.redirect(kept + search) : caches.match(kept, { cacheName: CACHE })));
 }
 
