@@ -37,6 +37,7 @@ class Entry:
     listed: bool = True
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "priors", Spec(priors=self.priors).priors)
         named = isinstance(self.model, str) and self.model in _STAGES
         if not (named or isinstance(self.model, Spec) or _is_classifier(self.model)):
             raise InputError(

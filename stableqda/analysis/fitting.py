@@ -11,13 +11,14 @@ from stableqda.analysis.logistic import Logistic
 from stableqda.analysis.plan import Plan, signed_log
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.blend.fitting import fit_blend
+from stableqda.core.blocks import task_map
 from stableqda.core.holdout.folds import time_splits
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.spec import Spec
-from stableqda.core.training import TrainingSet
+from stableqda.core.training import INNER_FOLDS, TrainingSet
 from stableqda.errors import InputError
 
-INNER_FOLDS = 5
+FEWEST_VALUES_FOR_THREADS = 100_000  # with fewer, threads only wait for the interpreter
 INNER_TIME_BLOCKS = 20
 
 
@@ -84,7 +85,8 @@ def _fit_other(rows: LabelledRows, plan: Plan, recipe: Recipe) -> Any:
         return Boosting(_in_blocks(rows, plan), plan.seed)
     if recipe == "recommended":
         splits = time_splits(rows.codes, INNER_FOLDS, rows.groups) if plan.time_ordered else None
-        return fit_blend(rows, splits or None, plan.seed)
+        run = task_map.get() if rows.X.size >= FEWEST_VALUES_FOR_THREADS else map
+        return fit_blend(rows, splits or None, plan.seed, run)
     from stableqda.analysis.foreign import Foreign
 
     return Foreign(recipe, rows)

@@ -15,7 +15,7 @@ from stableqda.errors import InputError
 
 MOST_ITERATIONS, TOLERANCE = 3000, 1e-6
 MOST_NEWTON_WEIGHTS, MOST_NEWTON_CLASSES = 600, 12
-MOST_SCORES = 10_000_000  # rows x classes: the solver holds several arrays of that size
+MOST_ROWS = 60_000  # past this the largest classes are sampled, and weighted to make up for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Logistic:
 
     @classmethod
     def fit(cls, rows: LabelledRows) -> Self:
-        sample = rows.subset(thin(rows.codes, MOST_SCORES // len(rows.classes)))
+        sample = rows.subset(thin(rows.codes, MOST_ROWS))
         weights = (rows.counts / sample.counts)[sample.codes]
         design = Design.fit(sample)
         X = design(sample.X)

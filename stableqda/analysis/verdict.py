@@ -10,6 +10,7 @@ from stableqda.analysis.entries import BOOSTING, LOGISTIC, RECOMMENDED, RULE_PAI
 from stableqda.analysis.intervals import Difference, Measure, paired_interval, simultaneous_critical
 from stableqda.analysis.measures import METRICS, RANKING_METRICS, Result
 from stableqda.errors import InputError
+from stableqda.tables.phrases import listed
 
 FEWEST_TO_RANK = 10  # held-out rows of the class of interest, below which an area decides nothing
 
@@ -123,6 +124,9 @@ def _sentence(
             f"{best} wins with {figures}, and beats the best discriminant model, {ours}, by "
             f"{_margin(key, gaps[ours])}."
         )
+    if twins := [name for name in ranking[1:] if not gaps[name].value]:
+        verb = "has" if len(twins) == 1 else "have"
+        return f"{best} has {figures}, and so {verb} {listed(twins, 3)}."
     if not tied:
         return f"{best} wins with {figures}."
     others = f"{tied[0]} is" if len(tied) == 1 else f"{len(tied)} other models are"
@@ -131,7 +135,7 @@ def _sentence(
 
 def _same_fit(first: Result, second: Result) -> bool:
     """As when `rule` or `auto` chose the estimator of another row in every fold."""
-    return np.array_equal(first.measures["log_loss"].parts, second.measures["log_loss"].parts)
+    return np.array_equal(first.predictions.odds, second.predictions.odds)
 
 
 def _margin(key: str, gap: Difference) -> str:

@@ -2,6 +2,9 @@
 
 An object is stored as its class's name and its fields, and only the classes that the reader is
 given can be built. A checksum tells a damaged file from a whole one.
+
+So the names and fields of the fitted classes are part of the format: a change to them needs a new
+VERSION, and a migration that the samples in the tests pass through.
 """
 
 import base64
@@ -22,7 +25,7 @@ from stableqda.errors import InputError
 
 FORMAT, VERSION = "stableqda model", 1
 DAMAGED = "The model file is damaged or incomplete. Save or download it again."
-_ARRAY_TYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
+_ARRAY_TYPES = ("<f8", "<f4", "<i8", "<i4", "<i2", "|i1", "<u8", "<u4", "<u2", "|u1", "|b1")
 
 
 def to_bytes(contents: Mapping[str, Any], classes: Iterable[type] = ()) -> bytes:
@@ -71,8 +74,10 @@ def _encoded(value: Any, known: Mapping[str, type]) -> Any:
         return {"float": str(value)}
     if value is None or isinstance(value, str | int | float):
         return value
-    if isinstance(value, np.ndarray):
-        kind = _ARRAY_TYPES[value.dtype.kind]
+    if (
+        isinstance(value, np.ndarray)
+        and (kind := value.dtype.newbyteorder("<").str) in _ARRAY_TYPES
+    ):
         text = base64.b64encode(value.astype(kind).tobytes()).decode()
         return {"array": kind, "shape": list(value.shape), "base64": text}
     if known.get(type(value).__name__) is type(value):
@@ -94,7 +99,7 @@ def _decoded(value: Any, known: Mapping[str, type]) -> Any:
         return float(value["float"])
     if "pairs" in value:
         return dict(_decoded(value["pairs"], known))
-    if value.get("array") in _ARRAY_TYPES.values():
+    if value.get("array") in _ARRAY_TYPES:
         flat = np.frombuffer(base64.b64decode(value["base64"], validate=True), value["array"])
         return flat.reshape(value["shape"]).copy()
     own = {name: _decoded(each, known) for name, each in value["fields"].items()}

@@ -216,6 +216,13 @@ def test_verdict_names_a_clear_winner_and_overlooks_its_twin():
     assert [verdict.standing(name) for name in ("twin", "LDA")] == ["same as best", "behind"]
 
 
+def test_of_equal_scores_none_wins():
+    y = np.arange(200) % 2
+    X = np.random.default_rng(0).normal(size=(200, 2)) + 100 * y[:, None]
+    verdict = judge(compare(X, y, [LDA, QDA]))
+    assert verdict.sentence.endswith("and so has QDA.") and verdict.tied == ["QDA"]
+
+
 def test_verdict_on_noise_claims_nothing():
     rng = np.random.default_rng(0)
     verdict = judge(compare(rng.normal(size=(400, 3)), np.arange(400) % 2, QUICK))

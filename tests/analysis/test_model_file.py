@@ -35,6 +35,37 @@ def test_the_file_the_page_and_python_agree(churn, customers, name):
     assert b"C00" not in saved.to_bytes()
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [
+        Spec("exact", "fit", "mle", symmetrize=True, calibrate=True),
+        Spec("surrogate", components=2, skew=True, symmetrize="normal-scores"),
+        Spec(scatter="factor", categories="indicators"),
+        Spec(scatter="diagonal"),
+    ],
+)
+def test_every_kind_of_density_can_be_saved(churn, spec):
+    changed = churn.what_if(Entry("mine", spec), Plan()).run()
+    saved = final_model(churn, Contender(changed, "mine"))
+    found = load_model(saved.to_bytes()).scores(churn.data.X)
+    np.testing.assert_allclose(found, saved.scores(churn.data.X), rtol=1e-10)
+
+
+@pytest.mark.parametrize("name", ["QDA", "Recommended", "Logistic regression", "Gradient boosting"])
+def test_no_cell_costs_a_row_its_prediction(churn, name):
+    lines = [
+        "calls,spend,noise,contract",
+        "1e308,-1e308,inf,weekly",
+        ",,,",
+        "1,2,3,MONTHLY",
+        "x,2,3,",
+    ]
+    scored = score_file(final_model(churn, churn.model(name)), "\n".join(lines).encode())
+    totals = scored.frame["probability of no"] + scored.frame["probability of yes"]
+    np.testing.assert_allclose(totals, np.ones(4))
+    assert scored.frame["values filled in"].tolist() == [2, 4, 0, 2]
+
+
 def test_another_decision_refits_nothing(churn, request):
     final_model(churn, churn.model("LDA"))
     request.getfixturevalue("no_fitting")

@@ -2,16 +2,20 @@
 
 import json
 import os
+import signal
 from argparse import Namespace
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from stableqda.analysis import Decision, Importance, Plan, Settings, Study, suggest_settings
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.summary import Findings, summary_data
 from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.core.stopping import only_while
 from stableqda.errors import InputError
 from stableqda.hosts.terminal.output import print_notes, print_text, show_progress
 from stableqda.hosts.terminal.text import summary_text
@@ -35,16 +39,35 @@ def diagnose(options: Namespace, reading: dict[str, Any]) -> None:
         name = _model_name(study, options.model)
         findings = Findings(study, notes, decision)
         try:
-            findings = _run(findings, name, options.importance)
+            with _stopped_by_ctrl_c():
+                findings = _run(findings, name, options.importance)
+                if options.save_model:
+                    _save(study, study.model(name), decision, options.save_model)
         except KeyboardInterrupt:
             with suppress(InputError):  # that no model has finished
-                _print(findings._replace(model=study.model()), options.json)
+                finished = name if name in study.comparison.results else None
+                _print(findings._replace(model=study.model(finished)), options.json)
             raise
-        if options.save_model and findings.model:
-            _save(study, findings.model, decision, options.save_model)
         _print(findings, options.json)
     finally:
         show_progress("")
+
+
+@contextmanager
+def _stopped_by_ctrl_c() -> Iterator[None]:
+    """Ctrl+C reaches only the main thread, which would then wait for the others to finish."""
+    pressed = Event()
+
+    def interrupt(*_: object) -> None:
+        pressed.set()
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGINT, interrupt)
+    try:
+        with only_while(lambda: not pressed.is_set()):
+            yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @serial_blas
