@@ -16,6 +16,7 @@ Bins = NDArray[np.uint8]
 MOST_BINS = 255  # of a column, beside bin 0 for a gap
 MOST_EDGES = 1_000_000  # in all columns
 MOST_FLAGS = 60  # of one column
+MOST_FLAG_VALUES = 10_000_000  # rows x flags
 FEWEST_TELLING_GAPS = 10  # with fewer, a gap says nothing about the class
 FARTHEST = 1e4  # in spreads
 
@@ -73,9 +74,10 @@ class Encoding:
         ordered = np.sort(numbers.X.T, axis=1)
         level_bins = tuple(_level_bins(rows.X[:, j], len(rows.levels[j])) for j in categorical)
         flags = [(j, 0) for j in np.flatnonzero(telling).tolist()]
+        most = np.clip(MOST_FLAG_VALUES // max(len(rows) * len(categorical), 1), 2, MOST_FLAGS)
         for j, bins in enumerate(level_bins, len(numeric)):
             # Of two levels, one flag says all.
-            last = 1 if bins.max() == 2 else min(bins.max(), MOST_FLAGS)
+            last = 1 if bins.max() == 2 else min(bins.max(), most)
             flags += [(j, each) for each in range(1, last + 1)]
         return cls(
             numeric,

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from stableqda.core.fitting.components import affordable
 from stableqda.core.fitting.defaults import MOST_COLUMNS_FOR_A_RIDGE
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.spec import Spec
@@ -93,7 +94,8 @@ def suits(spec: Spec, rows: LabelledRows) -> bool:
     if p > MOST_COLUMNS_FOR_A_RIDGE:
         return False
     if spec.components != 1:
-        return rows.sizes.max() > max(2, rung(spec) // 2) * (p + 1)
+        wanted = max(FIRST_COMPONENTS, rung(spec))
+        return affordable(wanted, int(rows.sizes.max()), p) > wanted / 2
     # With more columns than rows, the others are singular, or slow and no better.
     return n > p or spec.estimator == "standard" or spec.pooling * spec.shrinkage > 0
 
