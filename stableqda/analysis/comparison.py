@@ -69,11 +69,11 @@ class Comparison:
 
     def adopt(self, other: "Comparison") -> None:
         """Take over the fits of `other`, and its results too where they would be the same."""
+        found = other.results  # first, since it may still be running: a result needs its fit
         self.validation.adopt(other.validation, [each.model for each in self.entries.values()])
         if (other.data, other.plan, other.positive) == (self.data, self.plan, self.positive):
             known = {(e.model, e.priors): name for name, e in other.entries.items()}
             same = {name: known.get((e.model, e.priors)) for name, e in self.entries.items()}
-            found = other.results
             self.results |= {name: found[old] for name, old in same.items() if old in found}
 
     def steps(self) -> Iterator[tuple[float, str]]:

@@ -10,7 +10,6 @@ from stableqda.analysis.entries import BOOSTING, LOGISTIC, RECOMMENDED, RULE_PAI
 from stableqda.analysis.intervals import Difference, Measure, paired_interval, simultaneous_critical
 from stableqda.analysis.measures import METRICS, RANKING_METRICS, Result
 from stableqda.errors import InputError
-from stableqda.tables.phrases import listed
 
 FEWEST_TO_RANK = 10  # held-out rows of the class of interest, below which an area decides nothing
 
@@ -73,9 +72,7 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
     if diagnosis is not None:
         rule, agrees = _rule(comparison, diagnosis.rule.estimator, best, criticals[key], too_few)
     blind = comparison.marker().blind().measures[key]
-    informative = not too_few and _beats_guessing(
-        results[best].measures[key], blind, key, criticals[key]
-    )
+    informative = not too_few and _beats_guessing(comparison, best, criticals[key])
     return Verdict(
         key,
         best,
@@ -92,11 +89,17 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
     )
 
 
-def _beats_guessing(score: Measure, blind: Measure, key: str, critical: float) -> bool:
-    """Given the classes' sizes guessing has no luck in it, so pairing may only add noise."""
+def _beats_guessing(comparison: Comparison, best: str, critical: float) -> bool:
+    """Given the classes' sizes guessing has no luck in it, so pairing may only add noise.
+
+    The model's own interval must leave guessing out too, as a few lucky rows' would not.
+    """
+    key, own = comparison.metric, comparison.interval(best)
+    score, blind = comparison.results[best].measures[key], comparison.marker().blind().measures[key]
     known = Measure(blind.value, 0 * blind.parts)
-    leads = (paired_interval(score, each, critical) for each in (blind, known))
-    return any(lead.is_clear and METRICS[key].sign * lead.value > 0 for lead in leads)
+    paired, alone = (paired_interval(score, each, critical) for each in (blind, known))
+    is_clear = paired.is_clear or (alone.is_clear and not own.low <= blind.value <= own.high)
+    return is_clear and METRICS[key].sign * paired.value > 0
 
 
 def _sentence(
@@ -125,8 +128,8 @@ def _sentence(
             f"{_margin(key, gaps[ours])}."
         )
     if twins := [name for name in ranking[1:] if not gaps[name].value]:
-        verb = "has" if len(twins) == 1 else "have"
-        return f"{best} has {figures}, and so {verb} {listed(twins, 3)}."
+        same = f"has {twins[0]}" if len(twins) == 1 else f"have {len(twins)} other models"
+        return f"{best} has {figures}, and so {same}."
     if not tied:
         return f"{best} wins with {figures}."
     others = f"{tied[0]} is" if len(tied) == 1 else f"{len(tied)} other models are"

@@ -223,6 +223,15 @@ def test_of_equal_scores_none_wins():
     assert verdict.sentence.endswith("and so has QDA.") and verdict.tied == ["QDA"]
 
 
+def test_noise_is_rarely_said_to_tell_the_classes_apart():
+    claims = 0
+    for seed in range(100):
+        X = np.random.default_rng(seed).normal(size=(8 + seed, 3))
+        comparison = compare(X, np.arange(len(X)) % 2, [LDA, QDA, Entry("half", Spec(pooling=0.5))])
+        claims += not judge(comparison).sentence.startswith("No model clearly")
+    assert claims <= 7
+
+
 def test_verdict_on_noise_claims_nothing():
     rng = np.random.default_rng(0)
     verdict = judge(compare(rng.normal(size=(400, 3)), np.arange(400) % 2, QUICK))
