@@ -140,7 +140,7 @@ def test_a_dragged_cut_reaches_every_download(page, server, sales, tmp_path):
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 90, y - 60)
-    expect(chart(page, "cut")).to_contain_text("From a probability of")
+    expect(chart(page, "cut")).to_contain_text(re.compile(r"From .*: \d+ alerts"))
     expect(chart(page, "cut").locator("text").nth(-7)).not_to_have_text(str(before[0]))
     page.mouse.up()
     expect(cut).to_contain_text("A row is called")

@@ -21,7 +21,8 @@ def cut_chart(
     alerts, cost = outcome.alerts, outcome.cost
     if dragged is not None:
         alerts = Alerts(int(at["alerts"]), int(at["caught"]), int(at["missed"]), dragged)
-        cost, title = at["cost"], f"From a probability of {percent(at['probability'])}"
+        cost, least = at["cost"], percent(at["probability"])
+        title = f"From {least}: {alerts.raised:,} alerts, {alerts.caught:,} caught"
 
     def along(x: pd.Series, y: pd.Series, *more: Mark) -> list[Mark]:
         return [*more, Curve(x, y), Handle("cut", at["cut"], curve["cut"], x, y)]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
-from stableqda.analysis import Entry, Plan, Settings
+from stableqda.analysis import Entry, Plan, Settings, standard_entries
 from stableqda.analysis.decision import LIKELIEST, Decision
 from stableqda.core.spec import Spec
 
+USUAL_MODELS = [entry.name for entry in standard_entries() if entry.listed]
 PRIORS = ("As in the data", "Equal", "Custom")
 
 
@@ -117,6 +118,7 @@ class Choices:
     def settings(self, usual: Settings, classes: Sequence[str], columns: Sequence[str]) -> Settings:
         """The table's `usual` settings, with these choices in place of the defaults."""
         in_time = usual.plan.time_ordered if self.in_time is None else self.in_time
+        in_use = {self.model, self.pin and self.pin.start}
         return replace(
             usual,
             positive=self.positive if self.positive in classes else usual.positive,
@@ -127,5 +129,5 @@ class Choices:
             symmetrize=self.symmetrize,
             calibrate=self.calibrate,
             hold_out=None if in_time else self.hold_out,
-            grid=self.opened.get("grid", False),
+            grid=self.opened.get("grid", False) or not in_use <= {None, *USUAL_MODELS},
         )

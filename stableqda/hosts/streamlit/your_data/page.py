@@ -47,7 +47,8 @@ QUESTIONS: dict[str, Callable[[Answer], None]] = {
     "The poster's diagnostic": show_diagnostic,
 }
 _STYLE = f"""<style>{STYLE}
-.st-key-choices, .st-key-answer, .st-key-answer [role="tabpanel"] > div {{ gap: 0.55rem; }}
+.st-key-source, .st-key-choices, .st-key-answer,
+.st-key-answer [role="tabpanel"] > div {{ gap: 0.55rem; }}
 .st-key-answer [role="tabpanel"] {{ padding-top: 0.6rem; }}
 .st-key-headline h3 {{ font-size: 1.2rem; line-height: 1.35; padding: 0 0 1rem; }}
 .st-key-answer [data-testid="stCaptionContainer"] p {{ line-height: 1.35; }}
@@ -58,6 +59,13 @@ div:has(> .st-key-progress) {{ position: absolute; }}
 .st-key-answer p, .st-key-choices p {{ overflow-wrap: anywhere; }}
 .st-key-answer [data-testid="stAlertContainer"] {{ padding: 0.5rem 0.75rem; }}
 .st-key-answer [data-testid="stAlertContainer"] p {{ font-size: 0.875rem; }}
+div:has(> div > .st-key-source) {{ gap: 0.55rem; }}
+/* On a phone the answer comes straight after the table, and the other choices after it. */
+@media (max-width: 640px) {{
+  div:has(> div > .st-key-source), div:has(> div > div > .st-key-source) {{ display: contents; }}
+  div:has(> .st-key-source), div:has(> .st-key-choices) {{ flex: 0 0 100%; }}
+  div:has(> .st-key-choices) {{ order: 1; }}
+}}
 </style>"""
 
 
@@ -67,8 +75,9 @@ def show() -> None:
     tab = this_tab()
     remind_browser(tab)
     left, right = st.columns([1, 3.3], gap="medium")
-    controls, top, main = left.container(key="choices"), right.container(), right.container()
-    with controls:
+    source, controls = left.container(key="source"), left.container(key="choices")
+    top, main = right.container(), right.container()
+    with source:
         loaded = choose_table(tab, FIRST_SET)
     with top:
         show_trouble(tab, loaded)

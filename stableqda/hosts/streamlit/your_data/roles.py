@@ -134,7 +134,10 @@ def kept_leak_notes(choice: Choice) -> list[str]:
 
 
 def set_aside_notes(choice: Choice) -> list[str]:
-    return [f"{quoted(name)} is no feature: {why}." for name, why in choice.set_aside.items()]
+    """The sentence on what is held out speaks for a group or a split."""
+    holding = choice.having(GROUP, SPLIT)
+    unused = {name: why for name, why in choice.set_aside.items() if name not in holding}
+    return [f"{quoted(name)} is not used ({why})." for name, why in unused.items()]
 
 
 def show_column_notes(choices: Choices, choice: Choice) -> list[str]:

@@ -48,7 +48,7 @@ def show_cut(answer: Answer) -> None:
     def cut_at(cut: float) -> None:
         choices.decision = replace(choices.decision, kind="threshold", cut=cut)
 
-    title = f"{model.name}, on held-out rows. Drag the dot on any curve"
+    title = "Held-out rows. Drag the dot on any curve"
     movable_chart("cut", lambda cut: cut_chart(curve, outcome, cut, title), chosen=cut_at)
     is_small = len(outcome.confusion) <= 3
     left, right = st.columns([3, 2], gap="medium") if is_small else (st.container(), st.container())

@@ -6,14 +6,13 @@ import streamlit as st
 
 from stableqda.analysis import Verdict, decide, display
 from stableqda.analysis.comparison import Contender
-from stableqda.analysis.entries import standard_entries
 from stableqda.analysis.exports import Disagreement
 from stableqda.analysis.measures import METRICS
 from stableqda.analysis.picture import Picture, class_picture
 from stableqda.charts.study.models import gaps_chart, picture_caption, picture_chart, scores_chart
 from stableqda.charts.study.tables import confusion_html, ranking_html
 from stableqda.charts.text import markdown_text
-from stableqda.hosts.streamlit.your_data.choices import Choices
+from stableqda.hosts.streamlit.your_data.choices import USUAL_MODELS, Choices
 from stableqda.hosts.streamlit.your_data.parts import (
     chart,
     download_csv,
@@ -33,7 +32,6 @@ from stableqda.tables.dataset import Choice
 
 MOST_ROWS_SHOWN = 500
 _HEIGHT = 385
-_USUAL = [entry.name for entry in standard_entries() if entry.listed]
 
 
 def picture_of(work: Work, answer: Answer | None) -> Picture:
@@ -64,7 +62,7 @@ def show_first_screen(
     left, right = st.columns(2, gap="medium")
     with right:
         best = [verdict.best] if verdict else []
-        names = list(dict.fromkeys([*_USUAL, *best]))
+        names = list(dict.fromkeys([*USUAL_MODELS, *best]))
         chart("scores", scores_chart(study.comparison, verdict, names), _HEIGHT)
         show_notes([study.held_out_sentence])
     with left, explained():
