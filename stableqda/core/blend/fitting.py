@@ -25,6 +25,7 @@ from stableqda.errors import InputError
 
 MOST_ROWS = 60_000
 MOST_VALUES = 20_000_000
+AMPLE_ROWS, AMPLE_RATIO = 15_000, 20  # more of one class add little, beside few of all others
 CLUSTERED_OUTLINE = Spec("surrogate", "auto", "mle", pooling=0.02, components=6)
 PLAIN_OUTLINE = Spec("exact", "fit", "mle", pooling=0.1, shrinkage=0.02)
 OUTLINE_ROWS = 1500
@@ -54,7 +55,7 @@ def fit_blend_to(
     training: TrainingSet, splits: Sequence[Split], seed: int, run: Callable[..., Iterable[Any]]
 ) -> Blend:
     refuse_infinity(training.rows.X, training.rows.columns)
-    kept = thin(training.rows.codes, min(MOST_ROWS, MOST_VALUES // training.rows.X.shape[1]), seed)
+    kept = thin(training.rows.codes, _most_rows(training.rows), seed)
     rows = training.rows.subset(kept)
     rows, splits = merged(rows, enough_folds(within(splits, kept), rows.codes))
     assert rows.weights is not None
@@ -82,6 +83,11 @@ def fit_blend_to(
         _outline(rows, training.shares),
         () if len(np.unique(codes)) > 1 else (UNWEIGHED,),
     )
+
+
+def _most_rows(rows: LabelledRows) -> int:
+    ample = max(AMPLE_ROWS, AMPLE_RATIO * int(len(rows) - rows.counts.max()))
+    return min(MOST_ROWS, MOST_VALUES // rows.X.shape[1], ample)
 
 
 def _if_wanted(job: Callable[[], Any]) -> Any:
