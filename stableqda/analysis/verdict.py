@@ -10,6 +10,7 @@ from stableqda.analysis.entries import BOOSTING, LOGISTIC, RECOMMENDED, RULE_PAI
 from stableqda.analysis.intervals import Difference, Measure, paired_interval, simultaneous_critical
 from stableqda.analysis.measures import METRICS, RANKING_METRICS, Result
 from stableqda.errors import InputError
+from stableqda.tables.phrases import counted
 
 FEWEST_TO_RANK = 10  # held-out rows of the class of interest, below which an area decides nothing
 
@@ -59,7 +60,7 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
             name: paired_interval(measure, measures[best], criticals[each])
             for name, measure in measures.items()
         }
-    too_few = key in RANKING_METRICS and comparison.marker().truth.sum() < FEWEST_TO_RANK
+    too_few = _has_too_few(comparison)
     rivals = [name for name in ranking[1:] if not _same_fit(results[name], results[best])]
     tied = [name for name in rivals if too_few or not gaps[key][name].is_clear]
 
@@ -72,7 +73,7 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
     if diagnosis is not None:
         rule, agrees = _rule(comparison, diagnosis.rule.estimator, best, criticals[key], too_few)
     blind = comparison.marker().blind().measures[key]
-    informative = not too_few and _beats_guessing(comparison, best, criticals[key])
+    informative = _beats_guessing(comparison, best, criticals[key])
     return Verdict(
         key,
         best,
@@ -87,6 +88,10 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
         {name: comparison.interval(name) for name in ranking},
         comparison.marker().interval(key, blind),
     )
+
+
+def _has_too_few(comparison: Comparison) -> bool:
+    return comparison.metric in RANKING_METRICS and comparison.marker().truth.sum() < FEWEST_TO_RANK
 
 
 def _beats_guessing(comparison: Comparison, best: str, critical: float) -> bool:
@@ -116,6 +121,9 @@ def _sentence(
     figures = (
         f"the {metric.best} {metric.phrase}, {score} against {blind} for ignoring the features"
     )
+    if _has_too_few(comparison):
+        rows = counted(int(comparison.marker().truth.sum()), "held-out row")
+        return f"{best} has {figures}, but that rests on only {rows} of the class of interest."
     if not informative:
         return f"No model clearly tells the classes apart: {best} has {figures}."
     ours = next((name for name in ranking if name not in (BOOSTING, LOGISTIC)), None)

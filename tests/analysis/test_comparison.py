@@ -232,6 +232,10 @@ def test_noise_is_rarely_said_to_tell_the_classes_apart():
     assert claims <= 7
 
 
+def test_an_area_that_rests_on_few_rows_says_so(classes):
+    assert "only 6 held-out rows" in judge(compare(*classes((200, 6)), [LDA, QDA])).sentence
+
+
 def test_verdict_on_noise_claims_nothing():
     rng = np.random.default_rng(0)
     verdict = judge(compare(rng.normal(size=(400, 3)), np.arange(400) % 2, QUICK))
