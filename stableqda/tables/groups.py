@@ -59,7 +59,7 @@ def stem_groups(table: Table, name: str) -> tuple[Ints, str, str] | None:
             continue
         # After a subject come counters that every subject uses; after a prefix, a serial number.
         endings = {cell[len(stem) :] for cell, stem in zip(cells, stems, strict=True)}
-        if len(endings) <= names / 2 or len(distinct) >= max(20, names / 20):
+        if len(endings) <= names / 2 or max(20, names / 20) <= len(distinct) <= names / 2:
             row = int(np.argmax(groups == np.bincount(groups[groups >= 0]).argmax()))
             return _gaps_apart(groups), cells.iloc[row], stems.iloc[row]
     return None

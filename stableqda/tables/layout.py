@@ -86,6 +86,13 @@ class _Shape:
             words = max(words, self._tally(["", *row])[1])
         return wide and words >= max(numbers, 1) and not self.is_data(row) and not is_rule(row)
 
+    def names_its_numbers(self, row: Row) -> bool:
+        """Whether a first row has, above every column of numbers, a name that is nowhere else."""
+        return len(row) == self.width and all(
+            row[j].isalpha() and is_word(row[j]) and row[j] not in self.columns[j]
+            for j in self.numeric
+        )
+
     def names_by_number(self, row: Row) -> bool:
         """Whether a first row of numbers, such as years or wavelengths, names the columns."""
         if len(row) != self.width or self._has_known_category(row) or len(self.body) < 3:
@@ -194,8 +201,10 @@ def _find_header(rows: list[Row], lines: list[int], shape: _Shape) -> int | None
         or (i == start - 1 and len(_uncommented(rows[i], shape)) == shape.width)
     ]
     fitting = [i for i in headings if abs(filled(rows[i]) - shape.used) <= 1]
-    if not fitting and start < len(rows) and shape.names_by_number(rows[start]):
-        return start
+    if not fitting and start < len(rows):
+        first = rows[start]  # taken for data, as when a column has the name of one of its values
+        if shape.names_by_number(first) or shape.names_its_numbers(first):
+            return start
 
     def rank(i: int) -> tuple[int, bool, bool]:
         names = min(len(set(rows[i]) - {""}), shape.used)

@@ -1,6 +1,7 @@
 """The default way to hold rows out gives the error that new data would."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
@@ -113,3 +114,13 @@ def test_serial_numbers_and_ordinary_categories_are_no_groups(table_of):
     )
     data, (way, *_) = ways_of(table)
     assert (way.key, data.features) == ("rows", ["job", "years", "pay"])
+
+
+def test_stems_that_repeat_by_chance_are_no_groups():
+    rng, n = np.random.default_rng(0), 3000
+    letters = ["".join(each) for each in rng.choice(list("ABCDEFGHIJ"), (n, 5))]
+    names = [f"{rng.integers(10_000):04}-{each}" for each in letters]
+    frame = pd.DataFrame(
+        {"customerID": names, "x": rng.normal(size=n), "churn": ["no", "yes"] * 1500}
+    )
+    assert ways_of(Table(frame))[1][0].key == "rows"

@@ -368,3 +368,8 @@ def test_columns_numbered_from_one_are_a_header_above_measurements_alone():
         2,
         3,
     ]
+
+
+def test_a_column_may_be_named_like_one_of_its_values():
+    frame = read("c,y\n" + "a,1\nb,0\nc,1\n" * 20).frame
+    assert (list(frame), len(frame)) == (["c", "y"], 60)
