@@ -27,9 +27,9 @@ PAUSE = 2.0
 
 def random_change(rng: np.random.Generator) -> dict[str, Any]:
     changes = [
-        {"tail": int(rng.integers(12, 41)) / 20},
+        {"tail": int(rng.integers(30, 101)) / 50},
         {"contamination": int(rng.integers(3)) / 10},
-        {"model_tail": int(rng.integers(12, 41)) / 20},
+        {"model_tail": int(rng.integers(30, 101)) / 50},
         {"pooling": int(rng.integers(11)) / 10},
         {"estimator": str(rng.choice(ESTIMATORS))},
         {"likelihood": str(rng.choice(LIKELIHOODS))},

@@ -17,7 +17,7 @@ from stableqda.evidence.experiment import Claim
 
 READY = {
     "Lessons": '[data-step][aria-busy="false"]',
-    "Your data": ".ranking tbody",
+    "Your data": ".st-key-chart-scores .chart svg",
     "Evidence": ".st-key-claim-row-images",
     "Playground": ".st-key-live-playground " + LIVE_PICTURE,
 }
@@ -31,17 +31,20 @@ def change_page(page: Page, name: str) -> None:
 
 def open_claim(page: Page, claim: Claim) -> None:
     page.locator(".st-key-evidence-open").get_by_text(claim.title, exact=True).click()
-    page.get_by_label(claim.title).locator(".main-svg").first.wait_for()
+    page.locator(".st-key-evidence-chart").get_by_label(claim.title).locator(
+        ".main-svg"
+    ).first.wait_for()
 
 
 def download(page: Page, name: str) -> None:
     with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
+        page.get_by_role("button", name=name).first.click()
     started.value.path()
 
 
 def timings(browser: Browser) -> Iterator[tuple[str, float]]:
     page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.set_default_timeout(120_000)
     start = time.perf_counter()
     with streamlit_server() as server:
         page.goto(server.url)
@@ -58,15 +61,13 @@ def timings(browser: Browser) -> Iterator[tuple[str, float]]:
                 seconds(partial(open_claim, page, claim)),
             )
         change_page(page, "Playground")
-        page.get_by_role("button", name="Download").last.click()
-        for name in ("Figure", "Data (CSV)", "Python script"):
+        for name in ("SVG", "PNG", "Data (CSV)", "Python script"):
             yield f"Playground export: {name}", seconds(partial(download, page, name))
-        page.keyboard.press("Escape")
         change_page(page, "Your data")
         expect(page.get_by_role("progressbar")).to_have_count(0, timeout=120_000)
-        page.get_by_role("tab", name="Take away").click()
+        page.get_by_role("tab", name="What do I take away?").click()
         page.wait_for_timeout(1000)
-        for name in ("Report", "Script", "Held-out scores"):
+        for name in ("Report", "Model file", "Script", "Held-out scores"):
             yield f"Your data export: {name}", seconds(partial(download, page, name))
     command = [sys.executable, "-m", "stableqda", "diagnose", "--data", str(VOWEL)]
     yield "`stableqda diagnose` on vowel", seconds(partial(subprocess.check_output, command))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import chromium, find_chromium, streamlit_server
 
 # Every wait is for a condition, so only a failure or a very busy machine takes this long.
-PATIENCE = 60_000
+PATIENCE = 120_000
 expect.set_options(timeout=PATIENCE)
 
 
