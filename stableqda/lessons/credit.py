@@ -73,7 +73,7 @@ def trade_off_plot(threshold: float, stops: Floats) -> Plot:
     false_alarms, found = ranked().rates(stops)
     marks: list[Mark] = [
         Curve(stops, 1 - found, "Defaulters missed", B, "dash", 3.5),
-        Curve(stops, false_alarms, "Payers flagged", A, "dashdot", 3.5),
+        Curve(stops, false_alarms, "Payers flagged", A, "dot", 3.5),
         Curve(stops, ranked().errors(stops), "All errors"),
         Handle("threshold", threshold, stops),
     ]

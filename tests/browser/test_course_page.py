@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from benchmarks.lessons import open_step, press, wait_for_step
 
-expect.set_options(timeout=30_000)
-
 
 def grip(page, place=0):
     box = page.locator(".paper [data-grip]").nth(place).bounding_box()
@@ -96,7 +94,7 @@ def test_the_vowels_pooling_is_dragged_along_its_curve(server, page):
 def test_the_log_scale_shows_the_tail_and_the_new_row_is_dragged_into_it(server, page):
     open_step(page, server, "far-point/log-scale")
     page.get_by_label("Log scale").check()
-    expect(page.locator(".paper")).to_contain_text("0.0001")
+    expect(page.locator(".paper")).to_contain_text("1e−5")
     drag(page, spot(page, "The new row", -7))
     expect(results(page).first).to_have_text("< 0.1%")
 

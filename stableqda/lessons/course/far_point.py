@@ -78,11 +78,12 @@ def _wins_on_volume(look: Look) -> bool:
 
 
 def _axis_chart(scene: StepScene) -> Chart:
-    grip = Handle("new_row", scene.knobs["new_row"], knobs.stops(_NEW_ROW))
+    grip = Handle("new_row", scene.knobs["new_row"], knobs.stops(_NEW_ROW), name="new row")
     across, log = Axis("x", (-7.5, 7.5)), scene.knobs["log"]
     plots = [curves_plot(section(scene, key), across, grip, log=log) for key in _TAILS]
     # On one scale, so that the two can be compared.
-    up = max((plot.up for plot in plots), key=lambda axis: axis.limits or ())
+    ends = np.array([plot.up.limits for plot in plots])
+    up = plots[0].up._replace(limits=(ends.min(), ends.max()))
     plots = [p._replace(up=up, title=name) for p, name in zip(plots, _TAILS.values(), strict=True)]
     return Chart("The same centres and scales under two laws", plots, 2)
 

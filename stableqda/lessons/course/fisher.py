@@ -18,7 +18,7 @@ from stableqda.live.plane.shapes import ClassShape
 _DIRECTION = knobs.slider("direction", "Direction", -90, 90, 1, 0, "°")
 _ANGLES = knobs.stops(_DIRECTION)
 _ARM, _REACH = 4.4, 5.0
-_BINS = np.linspace(-6, 6, 41)
+_BINS = np.linspace(-5, 5, 51)
 
 
 def _unit(degrees: Floats | float) -> Floats:
@@ -86,7 +86,7 @@ def _shadow_plot(scene: StepScene) -> Plot:
         shadow = X[codes == k] @ _unit(scene.knobs["direction"])
         counts = np.repeat(np.histogram(shadow, _BINS)[0], 2)
         marks += [Area(x, counts, "AB"[k], k, hatched=k == B), Curve(x, counts, colour=k, width=2)]
-    return Plot(marks, Axis("Position along the line", (-6, 6)), Axis("Rows", (0, 55)))
+    return Plot(marks, Axis("Position along the line", (-5, 5)), Axis("Rows", (0, 42)))
 
 
 def _segment(start: Floats, end: Floats) -> Curve:

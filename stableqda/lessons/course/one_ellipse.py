@@ -119,6 +119,8 @@ LESSON = Lesson(
                 tail=1.7,
                 classes=(ClassShape(500, -1.5, 0, 2, 2, 0, skew=20), ClassShape(500, -2.3, 0, 1.9)),
                 models=("stable",),
+                likelihood="exact",
+                tail_source="data",
             ),
             ("model_skew", "skew:0"),
             Formula(
