@@ -67,7 +67,8 @@ def case(name: str, X: pd.DataFrame, y: Any) -> Case:
 
 def tables(source: str | None) -> Iterator[tuple[str, pd.DataFrame, Any]]:
     if source is None:
-        yield from ((name, *load_dataset(name)) for name in BUNDLED)
+        for name in BUNDLED:
+            yield name, *load_dataset(name)
     elif source in ("tuned-on", "held-apart"):
         for family in TUNED_ON if source == "tuned-on" else HELD_APART:
             yield family.__name__, *family(np.random.default_rng(0))
@@ -111,7 +112,7 @@ def boosting(table: Case) -> Result:
         result(HistGradientBoostingClassifier(early_stopping=early, random_state=0), table)
         for early in ("auto", True)
     )
-    return Result(*np.minimum(usual[:2], stopped[:2]), seconds=usual.seconds)
+    return Result(*map(min, usual, stopped))._replace(seconds=usual.seconds)
 
 
 def rows(cases: Iterator[Case], with_cv: bool) -> Iterator[list[str]]:

@@ -135,7 +135,7 @@ def chequers(rng: Generator, n: int = 3000) -> Generated:
     """A board of uneven squares in two of eight columns; 5% are noise."""
     X = _measurements(rng, n, 8)
     y = (_cut(X[:, 0], [0.2, 0.5, 0.9]) + _cut(X[:, 1], [0.35, 0.75])) % 2
-    return _frame(X), y ^ (rng.random(n) < 0.05)
+    return _frame(X), (y ^ (rng.random(n) < 0.05)).astype(int)
 
 
 def segments(rng: Generator, n: int = 2000) -> Generated:

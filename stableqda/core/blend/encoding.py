@@ -35,7 +35,8 @@ class Encoded(NamedTuple):
     unknown: Bools
 
     def take(self, rows: Ints) -> "Encoded":
-        return self._make(form[rows] for form in self)
+        forms: list[NDArray] = [form[rows] for form in self]
+        return Encoded(*forms)
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,7 @@ from stableqda.errors import InputError
 
 MOST_ROWS = 60_000
 MOST_VALUES = 20_000_000
-AMPLE_ROWS, AMPLE_RATIO = 15_000, 20  # more of one class add little, beside few of all others
+AMPLE_ROWS, AMPLE_RATIO = 9_000, 20  # more of one class add little, beside few of all others
 CLUSTERED_OUTLINE = Spec("surrogate", "auto", "mle", pooling=0.02, components=6)
 PLAIN_OUTLINE = Spec("exact", "fit", "mle", pooling=0.1, shrinkage=0.02)
 OUTLINE_ROWS = 1500

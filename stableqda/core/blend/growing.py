@@ -72,7 +72,7 @@ def pruned(boxes: Boxes, fewest: int) -> Boxes:
     stays_cut = (boxes.children >= 0) & (boxes.counts.sum(axis=1) >= fewest)
     kept = np.ones(len(stays_cut), bool)
     parents = np.flatnonzero(boxes.children >= 0)[:, None]
-    kept[boxes.children[parents] + [0, 1]] = stays_cut[parents]
+    kept[boxes.children[parents] + np.arange(2)] = stays_cut[parents]
     children = np.where(stays_cut, (kept.cumsum() - 1)[boxes.children], -1)
     return Boxes(*(field[kept] for field in boxes._replace(children=children)))
 

@@ -50,7 +50,12 @@ class LogLinear:
         steps[rows.bins[:, self.step_columns] == 0] = np.nan
         axes = (_centred(_paired(rows), self.pair_centre) @ self.pair_axes).T.astype(np.float32)
         products = [(axes[j:] * each).T for j, each in enumerate(axes)]
-        singles: list[Floats] = [rows.normal, np.clip(rows.scaled, -6, 6), 1.5 * rows.flags, steps]
+        singles: list[np.ndarray] = [
+            rows.normal,
+            np.clip(rows.scaled, -6, 6),
+            1.5 * rows.flags,
+            steps,
+        ]
         return np.hstack([*singles, *products], dtype="f4")
 
 
