@@ -13,7 +13,8 @@ import numpy as np
 from benchmarks.timing import print_table
 from stableqda import QDA, DiscriminantBlend, DiscriminantCV, Spec, StableQDA
 from stableqda.core.arrays import Floats, Ints
-from stableqda.core.model import Model, known_model
+from stableqda.core.known import known_model
+from stableqda.core.model import Model
 
 ROWS, TEST_ROWS = 500, 20_000
 

@@ -25,6 +25,7 @@ from stableqda.classifiers.frames import (
 )
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.labelled import LabelledRows
+from stableqda.core.model import Model, with_reach
 from stableqda.core.posteriors import log_odds, log_posterior, log_sum, posterior
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
@@ -149,7 +150,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         rows = LabelledRows.of(table, _checked_labels(y), names, levels, groups, sample_weight)
         with threads_for(table):
             training = TrainingSet(rows, getattr(self, "standardize", True))
-            self.model_ = self._fit_model(training)
+            model = self._fit_model(training)
+            self.model_ = with_reach(model, training.rows) if isinstance(model, Model) else model
         self.classes_ = training.rows.classes
         if self.model_.fallbacks:
             warnings.warn(" ".join(self.model_.fallbacks), ConvergenceWarning, stacklevel=3)

@@ -4,7 +4,8 @@ score_k(x) = log prior_k + log density_k(x)
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,11 @@ from numpy.typing import ArrayLike
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.blocks import for_each_block
 from stableqda.core.densities.density import Density
+from stableqda.core.densities.ellipsoids import Distances
 from stableqda.core.densities.elliptical import Elliptical
-from stableqda.core.densities.mixture import Mixture
+from stableqda.core.densities.reach import Reach
 from stableqda.core.densities.shapes import Shapes
-from stableqda.core.densities.skewed import Skewed
-from stableqda.core.estimation.scatter import regularize
-from stableqda.core.laws.likelihoods import radial_law
+from stableqda.core.labelled import LabelledRows
 from stableqda.core.posteriors import winners
 from stableqda.core.spec import Spec
 from stableqda.core.stopping import stop_if_unwanted
@@ -27,6 +27,9 @@ from stableqda.core.transforms.transform import Transform
 from stableqda.core.tuning.calibration import Calibration
 from stableqda.core.validation import as_table, refuse_infinity
 from stableqda.errors import InputError
+
+REACH_ROWS = 300
+REACH_ROWS_PER_COLUMN = 3  # in each class; with fewer, its own rows look too near
 
 
 class Terms(NamedTuple):
@@ -42,6 +45,7 @@ class Model(Shapes):
     """Priors and class densities. The `density` is of the rows after the `transforms`.
 
     `fallbacks` say, in sentences, where the fit could not do as `spec` first asked.
+    `reach`, if measured, takes the place of the laws in `typicality`.
     """
 
     spec: Spec
@@ -53,6 +57,7 @@ class Model(Shapes):
     names: tuple[str, ...] | None = None
     iterations: int = 0
     fallbacks: tuple[str, ...] = ()
+    reach: Reach | None = None
 
     def scores(self, X: ArrayLike, then: Callable[[Floats], Floats] = np.asarray) -> Floats:
         """(n, K) log posteriors up to a constant in each row, passed through `then`."""
@@ -61,9 +66,11 @@ class Model(Shapes):
     def predict(self, X: ArrayLike) -> Ints:
         X = as_table(X)
         codes = np.empty(len(X), dtype=np.intp)
-        self._for_each_block(
-            X, lambda part, block: np.copyto(codes[part], winners(self._scores(block)))
-        )
+
+        def fill(part: slice, block: Floats) -> None:
+            codes[part] = winners(self._scores(block))
+
+        self._for_each_block(X, fill)
         return codes
 
     def log_prob(self, X: ArrayLike) -> Floats:
@@ -82,23 +89,26 @@ class Model(Shapes):
         return self.log_prob(X)
 
     def typicality(self, X: ArrayLike) -> Floats:
-        """(n,): the share of the likeliest component's own draws that would lie farther out.
+        """(n,): the chance of a draw farther out than the row, from the component that suits it.
 
         Near 0, the row's numbers are unlike every class, however sure the posterior is.
         """
-        elliptical, columns = self.anatomy.elliptical, self.anatomy.columns
-        if elliptical is None:
+        if self.anatomy.elliptical is None:
             return np.ones(len(as_table(X)))
-        return self._by_block(
-            X, lambda block: elliptical.mass_beyond(block[:, columns]).max(axis=0), 1
-        )[0]
+
+        def highest(block: Floats) -> Floats:
+            judge, distances = self.elliptical, self._distances(block)
+            if self.reach is not None:
+                judge = replace(judge, laws=(self.reach.law,) * len(self.owners))
+                squared = self.reach.standardized(distances.squared, self.owners)
+                distances = distances._replace(squared=squared)
+            return judge.mass_beyond(distances).max(axis=0)
+
+        return self._by_block(X, highest, 1)[0]
 
     def distances(self, X: ArrayLike) -> Floats:
         """(n, components) squared Mahalanobis distances."""
-        ellipsoids, columns = self.elliptical.ellipsoids, self.anatomy.columns
-        return self._by_block(
-            X, lambda block: ellipsoids.distances(block[:, columns]).squared, len(self.owners)
-        ).T
+        return self._by_block(X, lambda block: self._distances(block).squared, len(self.owners)).T
 
     def terms(self, X: ArrayLike) -> Terms:
         """A mixture's volume is the mean of its components'. `distance` holds all the rest."""
@@ -143,10 +153,30 @@ class Model(Shapes):
         """Whether the scores differ by linear functions of the transformed columns."""
         return isinstance(self.density, Elliptical) and self.density.is_linear
 
+    def _distances(self, block: Floats) -> Distances:
+        return self.elliptical.ellipsoids.distances(block[:, self.anatomy.columns])
+
     def _scores(self, block: Floats) -> Floats:
-        if self.calibration is None and self.is_linear:
+        if self.calibration is not None:
+            return self._from_log_probs(self._level_log_probs(block, {}))
+        if self.is_linear:
             return self._from_log_probs(self.elliptical.relative_log_prob(block))
         return self._from_log_probs(self.density.log_prob(block))
+
+    def _level_log_probs(self, block: Floats, measured: dict[object, Distances]) -> Floats:
+        """(K, n) log densities, with those of incomplete rows moved to the level of whole ones.
+
+        A calibration reads that level, so a gap would otherwise favour a class by its units.
+        `measured` keeps the distances for other models that have the same ellipsoids.
+        """
+        elliptical, plain = self.anatomy.elliptical, isinstance(self.density, Elliptical)
+        if elliptical is None or not (plain or np.isnan(block).any()):
+            return self.density.log_prob(block)
+        if elliptical.ellipsoids not in measured:
+            measured[elliptical.ellipsoids] = self._distances(block)
+        distances = measured[elliptical.ellipsoids]
+        logs = elliptical.log_prob_at(distances) if plain else self.density.log_prob(block)
+        return logs if distances.seen is None else logs + elliptical.gap_allowance(distances)
 
     def _from_log_probs(self, logs: Floats) -> Floats:
         """(K, n) scores, written over the logs."""
@@ -180,27 +210,22 @@ class Model(Shapes):
 
 
 def log_probs_together(models: Sequence[Model], X: ArrayLike) -> list[Floats]:
-    """Each model's (K, n) log densities of the transformed rows. Shared work is done once."""
+    """Each model's (K, n) log densities, as a calibration takes them. Shared work is done once.
+
+    They may differ from `log_prob` by a constant in each row.
+    """
     X = as_table(X)
     results = {model: np.empty((len(model.priors), len(X))) for model in models}
-    families: dict[tuple[Transform, ...], list[Model]] = {}
-    for model in results:
-        families.setdefault(model.transforms, []).append(model)
-    for family in families.values():
 
-        def fill(part: slice, block: Floats, family: list[Model] = family) -> None:
-            shared = {m.density.ellipsoids for m in family if isinstance(m.density, Elliptical)}
-            distances = {ellipsoids: ellipsoids.distances(block) for ellipsoids in shared}
-            for model in family:
-                density = model.density
-                if isinstance(density, Elliptical):
-                    results[model][:, part] = density.log_prob_at(distances[density.ellipsoids])
-                else:
-                    results[model][:, part] = density.log_prob(block)
+    def fill(family: list[Model], part: slice, block: Floats) -> None:
+        measured: dict[object, Distances] = {}
+        for model in family:
+            results[model][:, part] = model._level_log_probs(block, measured)
 
-        max(family, key=lambda model: (len(model.owners), not model.is_linear))._for_each_block(
-            X, fill
-        )
+    for transforms in {model.transforms for model in models}:
+        family = [model for model in results if model.transforms == transforms]
+        widest = max(family, key=lambda model: (len(model.owners), not model.is_linear))
+        widest._for_each_block(X, partial(fill, family))
     return [results[model] for model in models]
 
 
@@ -212,38 +237,19 @@ def score_together(models: Sequence[Model], X: ArrayLike) -> list[Floats]:
     return [scores[model] if model in scores else model.scores(X) for model in models]
 
 
-def known_model(
-    locations: ArrayLike,
-    scatters: ArrayLike,
-    priors: ArrayLike,
-    spec: Spec,
-    owners: ArrayLike | None = None,
-    weights: ArrayLike | None = None,
-    slants: ArrayLike | None = None,
-) -> Model:
-    """The model with given parameters, regularized as `spec` says. `spec.priors` comes first.
-
-    With `owners`, each location and scatter is a component of that class. `weights` are the
-    components' shares of their class, by default equal, and `slants` skew them.
-    """
-    if isinstance(spec.alpha, str):
-        raise InputError("With given parameters nothing is fitted. Give alpha as a number.")
-    centres, shares = np.asarray(locations, float), np.asarray(priors, float)
-    n_components, p = centres.shape
-    classes = np.arange(n_components) if owners is None else np.asarray(owners, np.intp)
-    parts = np.ones(n_components) if weights is None else np.asarray(weights, float)
-    parts = parts / np.bincount(classes, parts)[classes]
-    shapes = np.asarray(scatters, float)
-    shapes = regularize(shapes, shares[classes] * parts, spec.pooling, spec.shrinkage, np.ones(p))
-    base = Elliptical.of(
-        centres, shapes, [radial_law(spec.likelihood, spec.alpha, p)] * n_components
-    )
-    density: Density = base
-    if slants is not None and np.asarray(slants).any():
-        density = Skewed(base, np.asarray(slants, float))
-    if not np.array_equal(classes, np.arange(len(shares))):
-        density = Mixture(density, classes, parts)
-    return Model(spec, density, class_priors(spec, shares), p)
+def with_reach(model: Model, rows: LabelledRows) -> Model:
+    """A heavy-tailed model with the reach of its training rows, if they are enough to tell."""
+    if model.anatomy.elliptical is None or model.spec.is_gaussian:
+        return model
+    p, each = model.laws[0].p, max(REACH_ROWS // len(rows.classes), 20)
+    if rows.counts.min() < REACH_ROWS_PER_COLUMN * p:
+        return model
+    chosen = [own[:: 1 + len(own) // each] for own in rows.class_rows()]
+    squared, start, distances = model.distances(rows.X[np.concatenate(chosen)]), 0, []
+    for k, own in enumerate(chosen):
+        distances.append(squared[start : start + len(own), model.owners == k].min(axis=1))
+        start += len(own)
+    return replace(model, reach=Reach.fit(distances, p))
 
 
 def class_priors(spec: Spec, shares: Floats) -> Floats:

@@ -3,16 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.blocks import for_each_block
-from stableqda.core.estimation.rule import RuleReading, read_rule
-from stableqda.core.estimation.spread import as_copies, weights_of
-from stableqda.core.estimation.tail_index import tail_index
-from stableqda.core.fitting.defaults import is_wide, settled
+from stableqda.core.estimation.rule import RuleReading
+from stableqda.core.fitting.defaults import is_wide
 from stableqda.core.fitting.densities import DensityFitter
-from stableqda.core.fitting.gaps import filled
 from stableqda.core.holdout.copies import copy_groups
 from stableqda.core.holdout.folds import joined_groups, stratified_splits, thin
 from stableqda.core.holdout.held_out import HeldOut
@@ -24,18 +20,12 @@ from stableqda.core.transforms.indicators import Indicators
 from stableqda.core.transforms.normal_scores import NormalScores
 from stableqda.core.transforms.transform import OnColumns, Transform
 from stableqda.core.transforms.yeo_johnson import YeoJohnson
-from stableqda.core.tuning.estimator_choice import (
-    AUTO_CHOICES,
-    AUTO_ROWS,
-    best_estimator,
-    better_mixture,
-)
+from stableqda.core.tuning.choices import chosen_model, degeneracy
 from stableqda.core.validation import refuse_infinity
 from stableqda.errors import InputError
 
 CROSS_VALIDATED_ROWS = 10_000
 INNER_FOLDS = 5
-FALLBACKS = ("sample", "standard")
 
 
 class TrainingSet:
@@ -69,14 +59,11 @@ class TrainingSet:
                 f"All rows are of one class, '{rows.classes[0]}'. Add rows of a second class."
             )
         self.shares = rows.shares if shares is None else shares
-        self.standardize, self.copies_together, self.fall_back = (
-            standardize,
-            copies_together,
-            fall_back,
-        )
-        self._fitter = DensityFitter(rows, self.shares, standardize)
+        self.standardize = standardize
+        self.copies_together, self.fall_back = copies_together, fall_back
+        self.fitter = DensityFitter(rows, self.shares, standardize)
         if not rows.levels and not is_wide(rows):
-            self._fitter.full()  # so that a table which allows no model is refused at once
+            self.fitter.full()  # so that a table which allows no model is refused at once
 
     def fit(self, spec: Spec, held_out: HeldOut | None = None) -> Model:
         """`held_out` gives the folds from which to calibrate, in place of the inner ones."""
@@ -85,22 +72,26 @@ class TrainingSet:
             held_out = held_out or self.thinned(CROSS_VALIDATED_ROWS).held_out()
             spec = replace(model.spec, calibrate=spec.calibrate)
             return replace(model, spec=spec, calibration=held_out.calibration(spec))
-        if spec.symmetrize and self._fitter.has_numbers:
+        if spec.symmetrize and self.fitter.has_numbers:
             transform, symmetric = self.symmetrized(spec.symmetrize)
             model = self._after(transform, symmetric.fit(replace(spec, symmetrize=False)))
             return replace(model, spec=replace(model.spec, symmetrize=spec.symmetrize))
         if self.rows.levels and _uses_indicators(spec):
             transform, numeric = self._with_indicators()
             return self._after(transform, numeric.fit(spec))
-        return self._fit_columns_as_they_are(spec)
+        return chosen_model(self, spec)
 
     def fit_as_given(self, spec: Spec) -> Model:
         """For a spec that leaves no choice open, and asks for no transform or calibration."""
-        density, iterations, degenerate = self._fitter.fit(spec)
-        priors, rows = class_priors(spec, self.shares), self.rows
-        notes = (_degeneracy(spec, rows.classes[list(degenerate)]),) if degenerate else ()
+        density, iterations, degenerate = self.fitter.fit(spec)
         return Model(
-            spec, density, priors, rows.X.shape[1], (), None, rows.columns, iterations, notes
+            spec,
+            density,
+            class_priors(spec, self.shares),
+            n_columns=self.rows.X.shape[1],
+            names=self.rows.columns,
+            iterations=iterations,
+            fallbacks=degeneracy(spec, self.rows.classes[list(degenerate)]),
         )
 
     def subset(self, rows: Ints, shares: Floats | None = None) -> "TrainingSet":
@@ -122,75 +113,22 @@ class TrainingSet:
     @memo
     def symmetrized(self, kind: bool | str) -> tuple[Transform, "TrainingSet"]:
         """The transform that a spec's `symmetrize` names, and the rows after it."""
-        numbers = self._fitter.numbers
+        numbers = self.fitter.numbers
         refuse_infinity(numbers.X, numbers.columns)
-        transform: Transform = (NormalScores if kind == "normal-scores" else YeoJohnson).fit(
-            numbers
-        )
+        family = NormalScores if kind == "normal-scores" else YeoJohnson
+        transform: Transform = family.fit(numbers)
         if self.rows.levels:
             transform = OnColumns(transform, self.rows.numeric)
         old, X = self.rows.X, np.empty(self.rows.X.shape)
-        for_each_block(lambda part: np.copyto(X[part], transform(old[part])), len(X), X.shape[1])
+        for_each_block(lambda part: np.copyto(X[part], transform(old[part])), len(X), len(X.T))
         return transform, self._like(replace(self.rows, X=X), self.shares)
 
-    @memo
     def rule(self) -> RuleReading:
-        """The poster's table, read at the median index over classes and columns."""
-        rows = filled(self._fitter.numbers)
-        copies = (own[as_copies(weights_of(own, rows.weights))] for own in rows.class_rows())
-        indices = np.concatenate([tail_index(rows.X[own]) for own in copies])
-        known = indices[~np.isnan(indices)]
-        alpha = float(np.median(known)) if known.size else float("nan")
-        return read_rule(alpha, self.log10_determinant_ratio())
+        return self.fitter.rule()
 
     def log10_determinant_ratio(self) -> float:
         """Of the classes' largest scatter to their smallest."""
-        return self._fitter.log10_determinant_ratio()
-
-    def _fit_columns_as_they_are(self, asked: Spec) -> Model:
-        spec = settled(asked, self._fitter.numbers, self._fitter.has_numbers)
-        if spec.is_flexible:
-            model = self._flexible(spec)
-            needless = (
-                spec.components == "auto"
-                and not spec.skew
-                and len(model.owners) == len(self.shares)
-            )
-            return (
-                self._fit_columns_as_they_are(replace(asked, components=1)) if needless else model
-            )
-        if spec.estimator == "auto":
-            few = self._fitter.full().estimates.few_rows()
-            choices = AUTO_CHOICES + (("mixed",) if few.any() and not few.all() else ())
-            # An estimate that won on the rows needs no apology for how it was reached.
-            return replace(self.fit_as_given(self._best(spec, choices)), fallbacks=())
-        if spec.estimator == "rule":
-            spec = replace(spec, estimator=self.rule().estimator)
-        model = self.fit_as_given(spec)
-        if model.fallbacks and self.fall_back:
-            return self._fallen_back(model)
-        return model
-
-    def _flexible(self, spec: Spec) -> Model:
-        if spec.estimator != "auto":
-            return self.fit_as_given(spec)
-        heavy, light = (self.fit_as_given(replace(spec, estimator=e)) for e in ("mle", "sample"))
-        return better_mixture(heavy, light, self.rows.subset(thin(self.rows.codes, AUTO_ROWS)))
-
-    def _fallen_back(self, degenerate: Model) -> Model:
-        spec = self._best(degenerate.spec, (*FALLBACKS, degenerate.spec.estimator))
-        remedy = f"The estimator '{spec.estimator}' does better on these rows, and is used instead."
-        if spec.estimator == degenerate.spec.estimator:
-            remedy = "It is kept, with a ridge where it needs one, as no other does better here."
-        return replace(self.fit_as_given(spec), fallbacks=(*degenerate.fallbacks, remedy))
-
-    @memo
-    def _best(self, spec: Spec, choices: tuple[str, ...]) -> Spec:
-        full, tried = self._fitter.full(), spec
-        if spec.alpha == "fit":
-            tried = replace(spec, alpha=full.alphas(spec.alpha, spec.likelihood)[0])
-        judge = self.thinned(AUTO_ROWS)
-        return replace(spec, estimator=best_estimator(judge, tried, choices, full.estimates.p))
+        return self.fitter.log10_determinant_ratio()
 
     @memo
     def _with_indicators(self) -> tuple[Transform, "TrainingSet"]:
@@ -225,11 +163,3 @@ def _uses_indicators(spec: Spec) -> bool:
     if spec.categories == "auto":
         return spec.pooling == 1 and spec.components == 1 and not spec.skew
     return spec.categories == "indicators"
-
-
-def _degeneracy(spec: Spec, labels: NDArray) -> str:
-    where = f"class '{labels[0]}'" + (f" and {len(labels) - 1} more" if len(labels) > 1 else "")
-    return (
-        f"The estimator '{spec.estimator}' degenerates or does not converge in {where}, "
-        "as it does where many values are tied."
-    )

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
+from stableqda.core.known import known_model
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.model import known_model, score_together
+from stableqda.core.model import score_together
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 from stableqda.evidence.generator import held_out_sample, parameters, training_sample

@@ -5,8 +5,9 @@ from functools import cache
 import numpy as np
 
 from stableqda.core.arrays import Bools, Floats
+from stableqda.core.known import known_model
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.model import Model, known_model
+from stableqda.core.model import Model
 from stableqda.core.posteriors import posterior
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet

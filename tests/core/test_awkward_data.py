@@ -10,7 +10,9 @@ from stableqda import LDA, QDA, RegularizedQDA, StableQDA
 from stableqda.core.spec import ESTIMATORS, LIKELIHOODS
 from stableqda.errors import InputError
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::RuntimeWarning", "ignore::sklearn.exceptions.ConvergenceWarning"
+)
 
 MODELS = [LDA(), LDA(0.4), QDA(), RegularizedQDA(0.5, 0.5), StableQDA()]
 MODELS += [StableQDA(estimator=name) for name in ESTIMATORS[:-1]]
@@ -181,3 +183,37 @@ def test_any_table_and_settings_give_posteriors_or_a_message(seed):
     else:
         assert_allclose(model.predict_proba(X).sum(axis=1), 1)
         assert np.isfinite(model.locations_).all()
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_any_table_with_gaps_categories_and_weights_gives_posteriors_or_a_message(seed):
+    rng = np.random.default_rng(seed)
+    X, y = random_table(rng)
+    frame = pd.DataFrame(X).rename(columns=str)
+    for column in range(rng.integers(3)):
+        frame[f"kind {column}"] = (
+            rng.integers(rng.choice([1, 3, 99]), size=len(y)).astype(str) + "a"
+        )
+    frame = frame.mask(rng.random(frame.shape) < rng.choice([0, 0.05, 0.6, 1], frame.shape[1]))
+    choices = {
+        "alpha": [0.5, 2.0, "fit", "per-class", "auto", "auto"],
+        "likelihood": LIKELIHOODS,
+        "estimator": ESTIMATORS,
+        "pooling": [0, 0.3, 1],
+        "symmetrize": [False, False, True, "normal-scores"],
+        "calibrate": [False, False, True],
+        "components": [1, 2, 7, "auto"],
+        "skew": [False, True],
+        "scatter": ["auto", "auto", "auto", "diagonal", "factor"],
+        "categories": ["shares", "indicators"],
+    }
+    model = StableQDA(**{name: each[rng.integers(len(each))] for name, each in choices.items()})
+    weights = [None, rng.integers(1, 4, len(y)), rng.lognormal(0, 3, len(y))][rng.integers(3)]
+    try:
+        model.fit(frame, y, weights)
+    except InputError as error:
+        assert any(cause in str(error) for cause in ("class", "Class", "constant"))
+    else:
+        assert_allclose(model.predict_proba(frame).sum(axis=1), 1)
+        assert not np.isnan([model.score_samples(frame), model.typicality(frame)]).any()
+        assert model.sample(5, seed)[0].shape == (5, frame.shape[1])

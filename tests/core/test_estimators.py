@@ -9,9 +9,9 @@ from stableqda import QDA, StableQDA, sample_stable, stable_logpdf
 from stableqda.core.estimation.estimators import maximum_likelihood
 from stableqda.core.estimation.rule import read_rule
 from stableqda.core.estimation.tail_index import tail_index, tail_index_interval
+from stableqda.core.known import known_model
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.laws.likelihoods import radial_law
-from stableqda.core.model import known_model
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 

@@ -11,8 +11,9 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from stableqda import LDA, QDA, RegularizedQDA, StableQDA
 from stableqda.bundled import BUNDLED, load_bundled
+from stableqda.core.known import known_model
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.model import known_model, score_together
+from stableqda.core.model import score_together
 from stableqda.core.posteriors import posterior
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet

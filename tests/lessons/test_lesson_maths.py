@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import levy_stable, multivariate_normal, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
-from stableqda.core.model import known_model
+from stableqda.core.known import known_model
 from stableqda.core.spec import Spec
 from stableqda.live.plane import sums
 from stableqda.live.plane.conics import gaussian_log_odds

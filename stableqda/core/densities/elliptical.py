@@ -13,6 +13,8 @@ from stableqda.core.densities.factor_ellipsoids import FactorEllipsoids
 from stableqda.core.estimation.columns import UsedColumns
 from stableqda.core.laws.likelihoods import Likelihood
 
+NORMAL_ENTROPY = np.log(2 * np.pi * np.e) / 2
+
 
 @dataclass(frozen=True, eq=False)
 class Elliptical:
@@ -54,9 +56,15 @@ class Elliptical:
             terms[:, gappy] = self.log_prob(X[gappy])
         return terms
 
-    def mass_beyond(self, X: Floats) -> Floats:
+    def gap_allowance(self, distances: Distances) -> Floats:
+        """(n,): about what each row's missing values would have added to its log densities."""
+        assert distances.seen is not None
+        volumes = (distances.log_determinants - self.ellipsoids.log_determinants()[:, None]) / 2
+        return volumes.mean(axis=0) - NORMAL_ENTROPY * (self.laws[0].p - distances.seen)
+
+    def mass_beyond(self, distances: Distances) -> Floats:
         """(K, n): the probability that a draw lies farther from the centre than the row does."""
-        return self.by_law(self.ellipsoids.distances(X), Likelihood.mass_beyond, 1.0)
+        return self.by_law(distances, Likelihood.mass_beyond, 1.0)
 
     def sample(self, k: int, n: int, rng: np.random.Generator) -> Floats:
         return self.place(k, self.offsets(k, n, rng))

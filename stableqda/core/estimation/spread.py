@@ -54,7 +54,7 @@ def as_copies(weights: Floats | None) -> Ints | slice:
     if weights is None:
         return slice(None)
     ends = weights.cumsum()
-    count = min(round(ends[-1]), max(MOST_COPIES, len(weights)))
+    count = max(len(weights), min(round(ends[-1]), MOST_COPIES))
     return ends.searchsorted((np.arange(count) + 0.5) * (ends[-1] / count))
 
 

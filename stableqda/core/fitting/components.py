@@ -3,7 +3,7 @@
 import numpy as np
 
 from stableqda.core.fitting.clusters import cluster_features, memberships, partitions
-from stableqda.core.fitting.em import ClassData, Components, iterated, started
+from stableqda.core.fitting.em import FEWEST_LEVEL_ROWS, ClassData, Components, iterated, started
 from stableqda.core.laws.likelihoods import Likelihood
 
 STARTS = 4
@@ -61,5 +61,6 @@ def _fitted(data: ClassData, count: int, skew: bool, law: Likelihood) -> Compone
 def _parameters(data: ClassData, fit: Components) -> float:
     p = len(data.values)
     each = 1 + p + (1 - data.pooling) * p * (p + 1) / 2 + (0 if fit.slants is None else p)
-    each += sum(len(shares[shares > 0][1:]) for shares in data.shares)
+    least_share = FEWEST_LEVEL_ROWS / data.counts.sum()
+    each += sum(len(shares[shares > least_share][1:]) for shares in data.shares)
     return each * len(fit.weights)

@@ -11,10 +11,13 @@ from stableqda.core.densities.density import Density
 from stableqda.core.densities.elliptical import Elliptical
 from stableqda.core.densities.mixture import Mixture
 from stableqda.core.estimation.fit_alpha import fit_alpha
+from stableqda.core.estimation.rule import RuleReading, read_rule
 from stableqda.core.estimation.spread import as_copies, weights_of
+from stableqda.core.estimation.tail_index import tail_index
 from stableqda.core.fitting.categories import fit_categorical
 from stableqda.core.fitting.defaults import MOST_COLUMNS_FOR_A_RIDGE, is_wide
 from stableqda.core.fitting.full import FullFitter
+from stableqda.core.fitting.gaps import filled
 from stableqda.core.fitting.mixtures import ComponentFit, as_subclasses, fit_components
 from stableqda.core.fitting.structured import StructuredFitter
 from stableqda.core.labelled import LabelledRows
@@ -63,6 +66,16 @@ class DensityFitter:
         numbers, estimate = self.full().fit(spec)
         density = self._product(numbers, self._categories())
         return DensityFit(density, estimate.iterations, estimate.degenerate)
+
+    @memo
+    def rule(self) -> RuleReading:
+        """The poster's table, read at the median index over classes and columns."""
+        rows = filled(self.numbers)
+        copies = (own[as_copies(weights_of(own, rows.weights))] for own in rows.class_rows())
+        indices = np.concatenate([tail_index(rows.X[own]) for own in copies])
+        known = indices[~np.isnan(indices)]
+        alpha = float(np.median(known)) if known.size else float("nan")
+        return read_rule(alpha, self.log10_determinant_ratio())
 
     def log10_determinant_ratio(self) -> float:
         if not self.has_numbers:

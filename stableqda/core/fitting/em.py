@@ -16,7 +16,8 @@ from stableqda.core.stopping import stop_if_unwanted
 TOLERANCE = 1e-4  # the gain in log likelihood, for each row, at which EM stops
 FEWEST_MEMBERS = 3.0  # a component with fewer is dropped
 SIZE_PRIOR = 0.1  # the share of the prior on a scatter that holds its size as well as its shape
-CATEGORY_PRIOR_ROWS = 4.0
+CATEGORY_PRIOR_ROWS = 3.0
+FEWEST_LEVEL_ROWS = 7.5
 DEGREES = (0.7, 1.0, 1.4, 2.0, 3.0, 4.5, 7.0, 12.0, 30.0)
 
 
@@ -161,8 +162,14 @@ def _shares(members: Floats, positions: Ints, class_shares: Floats) -> Floats:
     if len(members) == 1:
         return class_shares[None]
     counts = np.array([np.bincount(positions, own, len(class_shares) + 1)[:-1] for own in members])
-    smoothed = counts + CATEGORY_PRIOR_ROWS * class_shares
-    return smoothed / np.maximum(smoothed.sum(axis=1, keepdims=True), 1e-300)
+    # A component that learnt a rare level would only be remembering its own rows.
+    common = counts.sum(axis=0) >= FEWEST_LEVEL_ROWS
+    shares = np.tile(class_shares, (len(members), 1))
+    if common.any():
+        mass, prior_rows = class_shares[common].sum(), CATEGORY_PRIOR_ROWS + common.sum() / 2
+        smoothed = counts[:, common] + prior_rows * class_shares[common] / mass
+        shares[:, common] = mass * smoothed / smoothed.sum(axis=1, keepdims=True)
+    return shares
 
 
 def _shared_out(data: ClassData, fit: Components) -> Components:

@@ -28,20 +28,20 @@ def log_gamma(z: NDArray) -> NDArray:
 
 def falling_root(f: Callable[[float], float], low: float, high: float, tolerance: float) -> float:
     """Where f, positive at `low` and negative at `high`, is 0: secants, kept inside by halving."""
-    previous = (low + high) / 2
-    at_previous = f(previous)
-    low, high = (previous, high) if at_previous > 0 else (low, previous)
-    x = (low + high) / 2 if high - low < 2 else previous + np.sign(at_previous)
-    for _ in range(100):
+    x, previous, at_previous, last_step = (low + high) / 2, None, 0.0, high - low
+    while high - low > 2 * tolerance:
         value = f(x)
         low, high = (x, high) if value > 0 else (low, x)
-        fall = at_previous - value
-        secant = x + value * (x - previous) / fall if fall else x
-        previous, at_previous = x, value
-        x = secant if fall and low <= secant <= high else (low + high) / 2
-        if abs(x - previous) < tolerance:
-            break
-    return float(x)
+        step = 1.0
+        if previous is not None:
+            step = abs(value * (x - previous) / ((at_previous - value) or 1e-300))
+        # A step of at least the tolerance crosses the root, and so closes the bracket.
+        step = max(step, tolerance)
+        if step >= high - low or step > 0.9 * last_step:
+            step = (high - low) / 2
+        previous, at_previous, last_step = x, value, step
+        x += step if value > 0 else -step
+    return float(low + high) / 2
 
 
 class CubicSpline:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from stableqda.core.known import known_model
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.model import Model, known_model
+from stableqda.core.model import Model
 from stableqda.core.spec import Spec
 
 _SMOOTHING = 1e-9  # of a column's variance, as in scikit-learn, for a class that is constant in it

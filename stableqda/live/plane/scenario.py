@@ -9,8 +9,9 @@ import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.densities.skewed import keep_probability
+from stableqda.core.known import known_model
 from stableqda.core.laws.sampling import StableDraws
-from stableqda.core.model import Model, known_model
+from stableqda.core.model import Model
 from stableqda.core.spec import Spec
 from stableqda.live.plane.shapes import MOST_ROWS, ClassShape, merged
 
