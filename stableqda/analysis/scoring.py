@@ -12,6 +12,7 @@ from stableqda.analysis.saved_model import SavedModel
 from stableqda.core.posteriors import log_odds, posterior
 from stableqda.errors import InputError
 from stableqda.tables import Table
+from stableqda.tables.phrases import quoted
 from stableqda.tables.reader import read_companion
 from stableqda.tables.treatment import Treatment
 
@@ -27,7 +28,8 @@ class Scored(NamedTuple):
 def score_file(model: SavedModel, source: str | PathLike[str] | bytes, **reading: Any) -> Scored:
     """The keywords are those of `read_table`."""
     table = read_companion(source, model.reading, **reading)
-    treated = _treatment_for(model, table).apply(table)
+    treatment = _treatment_for(model, table)
+    treated = treatment.apply(table)
     scores, classes = model.scores(treated.X), model.classes
     names = (f"probability of {label}" for label in classes)
     ours = {
@@ -37,7 +39,15 @@ def score_file(model: SavedModel, source: str | PathLike[str] | bytes, **reading
         "values filled in": np.isnan(treated.X).sum(axis=1),
     }
     frame = beside(pd.DataFrame(ours), table.as_typed().reset_index(drop=True))
-    return Scored(frame, [*table.notes, *treated.notes], treated.warnings)
+    return Scored(frame, [*_reading_notes(table, treatment), *treated.notes], treated.warnings)
+
+
+def _reading_notes(table: Table, treatment: Treatment) -> list[str]:
+    """Less those on columns that pass through, and on stray cells, which the treatment names."""
+    used = {name.casefold() for name in treatment.names}
+    silent = [name for name in table.frame if name.casefold() not in used or name in table.strays]
+    openings = tuple(f"In {quoted(name)}:" for name in silent)
+    return [note for note in table.notes if not note.startswith(openings)]
 
 
 def _treatment_for(model: SavedModel, table: Table) -> Treatment:

@@ -82,6 +82,8 @@ def test_a_second_file_comes_back_row_for_row_as_typed(name):
     written = list(csv.reader(to_csv(scored.frame).decode().splitlines()))
     assert [line[-len(typed[0]) :] for line in written] == typed
     assert all(line[0] for line in written)
+    assert not any('"loan"' in note or "kept as text" in note for note in scored.notes)
+    assert any("lines 5, 10" in note for note in scored.notes) == (name == "stray_words")
 
 
 def test_held_out_scores_carry_the_identifier_the_model_and_the_decision(churn):
