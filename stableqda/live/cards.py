@@ -101,8 +101,9 @@ def _detail(key: str, outcome: Outcome) -> str:
     else:
         parts = [_ASSUMPTIONS[key]]
     estimator = "true" if recipe.known else spec.estimator
-    # Components and skew are fitted by likelihood, whichever estimator starts them off.
-    if recipe.known or (outcome.is_plain and (key == "stable" or estimator != "sample")):
+    if key == "stable" and not outcome.is_plain and estimator not in ("true", "sample"):
+        estimator = "mle"  # components and skew have no other robust fit
+    if key == "stable" or estimator != "sample":
         parts.append(ESTIMATOR_NAMES[estimator])
     return " · ".join(parts)
 

@@ -1,12 +1,9 @@
 """Using the live view as a person does, for the browser tests."""
 
-from playwright.sync_api import expect
-
 from benchmarks.live_view import LIVE_PICTURE
 from stableqda.live import Settings, build_scene, from_link, to_link
 from stableqda.live.plane.shapes import ClassShape
 
-expect.set_options(timeout=30_000)
 SMALL = Settings(tail=2, classes=(ClassShape(5, -3, 0, 1, 2, 0), ClassShape(5, 3, 0)))
 
 
@@ -49,7 +46,9 @@ def drag(page, start, end):
 
 
 def assert_fits(page):
-    for part in page.locator("canvas, .card, .toolbar, .controls, footer").filter(visible=True).all():
+    for part in (
+        page.locator("canvas, .card, .toolbar, .controls, footer").filter(visible=True).all()
+    ):
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 720 and box["x"] + box["width"] <= 1280
     scrolls = "all => all.filter(e => e.scrollHeight > e.clientHeight + 1).map(e => e.className)"
