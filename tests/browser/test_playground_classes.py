@@ -109,7 +109,6 @@ def test_a_cluster_is_dragged_alone_and_a_spread_is_typed(server, page):
     page.get_by_label("Correlation, cluster B2").fill("0.7")
     page.keyboard.press("Enter")
     assert addressed(page).classes[1].others[0].spread()["correlation"] == pytest.approx(0.7, 1e-3)
-    page.get_by_text("Components and skew").click()
     page.get_by_role("radiogroup", name="Components").get_by_label("1").check()
     expect(page.locator("[data-model=stable] .detail")).not_to_contain_text("components")
 
