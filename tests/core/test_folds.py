@@ -12,6 +12,7 @@ from sklearn.model_selection import TimeSeriesSplit, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
 from stableqda.core.holdout.folds import (
+    enough_folds,
     fold_numbers,
     joined_groups,
     stratified_splits,
@@ -63,6 +64,15 @@ def test_a_class_of_one_group_is_learnt_but_never_scored():
     assert_array_equal(fold_numbers(splits, 66) < 0, codes == 2)
     assert all((codes[train] == 2).sum() == 6 for train, _ in splits)
     assert stratified_splits(codes, 5, 0, groups=codes) == []
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"),
+    [((500, 500), 5), ((9000, 8000), 1), ((11_000, 1000), 2), ((9000, 90), 5)],
+)
+def test_a_long_table_needs_few_folds_unless_a_class_is_rare(sizes, expected):
+    codes = np.repeat([0, 1], sizes)
+    assert len(enough_folds(stratified_splits(codes, 5), codes)) == expected
 
 
 def test_time_splits_are_scikit_learns():

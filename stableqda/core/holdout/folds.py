@@ -8,7 +8,8 @@ from stableqda.core.arrays import Bools, Floats, Ints
 
 Split = tuple[Ints, Ints]  # (training rows, held-out rows)
 FEWEST_TO_FIT = 2
-PLENTY = 1500
+# Either is plenty to hold out: (rows in all, rows that are not of the largest class).
+PLENTY = ((0, 1500), (4000, 350))
 MOST_PLACED_SINGLY = 300  # the largest groups; the rest are too small to unbalance a fold
 
 
@@ -73,11 +74,12 @@ def within(splits: Sequence[Split], rows: Ints) -> list[Split]:
 
 
 def enough_folds(splits: Sequence[Split], codes: Ints) -> list[Split]:
-    """The last folds, as few as hold out plenty of rows beside those of the largest class."""
-    largest, found = np.bincount(codes).argmax(), 0
+    """The last folds, as few as hold out plenty of rows."""
+    is_other, found = codes != np.bincount(codes).argmax(), np.zeros(2)
     for first in reversed(range(len(splits))):
-        found += int((codes[splits[first][1]] != largest).sum())
-        if found >= PLENTY:
+        held = splits[first][1]
+        found += len(held), is_other[held].sum()
+        if (found >= PLENTY).all(axis=1).any():
             return list(splits[first:])
     return list(splits)
 
