@@ -14,7 +14,7 @@ from stableqda.core.arrays import Floats
 from stableqda.core.labelled import LabelledRows
 from stableqda.live.plane.trial import TableTrial
 
-_source: Callable[[str], Any] = {}.get
+_source: Callable[[str], Any] = lambda _: None
 
 
 class NotReady(Exception):

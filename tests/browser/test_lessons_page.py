@@ -32,7 +32,13 @@ WORDS = (
 )
 
 
-@pytest.mark.parametrize(("presenting", "symbols"), [(False, False), (True, False), (True, True)])
+def grip_centre(page):
+    """Of the chart's last handle; a key may show one too."""
+    box = page.locator("[data-grip]").last.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+@pytest.mark.parametrize(("presenting", "symbols"), [(False, True), (True, False), (True, True)])
 def test_a_clicker_walks_the_course_and_every_step_fits(server, page, presenting, symbols):
     errors = []
     page.on("pageerror", errors.append)
@@ -75,6 +81,52 @@ def test_the_formula_and_the_chart_follow_a_drag_and_the_keys_still_step(server,
     wait_for_step(page, "stable-laws/variance")
     page.keyboard.press("Escape")
     expect(page.get_by_test_id("stHeader")).to_be_visible()
+
+
+def test_a_handle_is_dragged_and_the_slider_and_the_numbers_follow(server, page):
+    open_step(page, server, "thresholds/default")
+    slider, rows = page.get_by_role("slider", name="Threshold"), page.locator(".rows").inner_text()
+    before, start = float(slider.input_value()), grip_centre(page)
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(start[0] + 30, start[1] - 60, steps=4)
+    expect(page.locator(".rows")).not_to_have_text(rows, use_inner_text=True)
+    page.mouse.up()
+    wait_for_step(page, "thresholds/default")
+    assert float(slider.input_value()) != before and grip_centre(page) != start
+    press(page, "Reset")
+    expect(page.locator(".rows")).to_have_text(rows, use_inner_text=True)
+
+
+def test_a_finger_drags_a_handle_by_its_grip_and_scrolls_anywhere_else(server, browser):
+    phone = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(**phone) as context:
+        page = context.new_page()
+        touch = context.new_cdp_session(page)
+
+        def swipe(x, y, across, down):
+            touch.send(
+                "Input.dispatchTouchEvent",
+                {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]},
+            )
+            for share in (0.25, 0.5, 0.75, 1):
+                point = {"x": x + share * across, "y": y + share * down}
+                touch.send(
+                    "Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]}
+                )
+            touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+        open_step(page, server, "one-dimension/cut-off")
+        slider = page.get_by_role("slider", name="Cut-off")
+        before, (x, y) = slider.input_value(), grip_centre(page)
+        swipe(x, y, -60, 20)
+        expect(slider).not_to_have_value(before)
+        wait_for_step(page, "one-dimension/cut-off")
+        dragged, (x, height) = slider.input_value(), grip_centre(page)
+        assert float(dragged) < float(before) and height == y
+        swipe(x + 80, y + 120, 0, -100)
+        expect(page.get_by_test_id("stMain")).not_to_have_js_property("scrollTop", 0)
+        assert slider.input_value() == dragged
 
 
 def test_a_guess_is_answered_and_a_term_explained(server, page):

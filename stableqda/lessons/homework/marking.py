@@ -8,7 +8,7 @@ from stableqda.lessons.checks import located
 from stableqda.lessons.homework.hand_in import read_hand_in
 from stableqda.lessons.homework.questions import GoalQuestion, Judgement
 from stableqda.lessons.own import OwnLesson, OwnStep
-from stableqda.live import Settings, build_scene, from_link
+from stableqda.live import Settings, from_link
 
 
 class Marked(NamedTuple):
@@ -52,7 +52,7 @@ def _judged(step: OwnStep, student: str, answer: str) -> Judgement:
     settings, answered = step.settings_for(student), bool(answer.strip())
     if answered and isinstance(step.question, GoalQuestion):
         settings = _with_controls(settings, step.controls, from_link(answer))
-    judgement = step.question.judge(answer, build_scene(settings))
+    judgement = step.question.judge(answer, settings)
     return judgement if answered else judgement._replace(right=False, given="")
 
 

@@ -24,7 +24,7 @@ from stableqda.lessons.homework.quantities import (
     read_condition,
     read_quantity,
 )
-from stableqda.live import Scene, Settings
+from stableqda.live import Scene, Settings, build_scene
 
 LONGEST_PROMPT, LONGEST_OPTION, LONGEST_ANSWER = 300, 120, 600
 MOST_OPTIONS, MOST_CONDITIONS = 6, 3
@@ -46,8 +46,8 @@ class Question(ABC):
     points: float
 
     @abstractmethod
-    def judge(self, answer: str, scene: Scene) -> Judgement:
-        """`scene` is the student's own."""
+    def judge(self, answer: str, settings: Settings) -> Judgement:
+        """`settings` give the student's own sample."""
 
     def asked(self) -> dict[str, Any]:
         """All that decides what the student is asked to do."""
@@ -67,7 +67,7 @@ class ChoiceQuestion(Question):
     options: tuple[str, ...]
     right: str | None
 
-    def judge(self, answer: str, scene: Scene) -> Judgement:
+    def judge(self, answer: str, settings: Settings) -> Judgement:
         return Judgement(answer == self.right, answer, str(self.right))
 
     def asked(self) -> dict[str, Any]:
@@ -85,8 +85,9 @@ class NumberQuestion(Question):
     quantity: Quantity | None
     tolerance: float = 0.0
 
-    def judge(self, answer: str, scene: Scene) -> Judgement:
-        if self.quantity is None or (value := self.quantity.value(scene)) is None:
+    def judge(self, answer: str, settings: Settings) -> Judgement:
+        value = self.quantity.value(build_scene(settings)) if self.quantity else None
+        if value is None:
             return Judgement(None, answer, "the model could not be fitted")
         near = [abs(each - value) <= self.tolerance + 1e-9 for each in typed_numbers(answer)]
         return Judgement(any(near) if near else None, answer, f"{value:.2f}")
@@ -102,7 +103,7 @@ class TextQuestion(Question):
     kind = "text"
     accepted: tuple[str, ...]
 
-    def judge(self, answer: str, scene: Scene) -> Judgement:
+    def judge(self, answer: str, settings: Settings) -> Judgement:
         wordings = {folded(each).strip(" .!") for each in self.accepted}
         right = folded(answer).strip(" .!") in wordings if wordings else None
         return Judgement(right, answer, " / ".join(self.accepted))
@@ -126,7 +127,8 @@ class GoalQuestion(Question):
         pairs = [(each.quantity, each.quantity.value(scene)) for each in self.conditions]
         return ["no fit" if value is None else what.written(value, ".2f") for what, value in pairs]
 
-    def judge(self, answer: str, scene: Scene) -> Judgement:
+    def judge(self, answer: str, settings: Settings) -> Judgement:
+        scene = build_scene(settings)
         wanted = "; ".join(condition.words for condition in self.conditions)
         return Judgement(self.met(scene), "reached " + "; ".join(self.reached(scene)), wanted)
 

@@ -59,16 +59,14 @@ def drawn(mark: Mark, frame: Frame) -> str:
         case Rule(y=y) if y is not None:
             return _line(mark, f"M{across.start:.1f} {up.pixels(y):.1f}H{across.end:.1f}")
         case Area():
-            x, top = frame.pixels(mark.x, mark.y)
-            base = np.full_like(top, up.start if mark.base is None else up.pixels(mark.base))
-            return _filled(mark, outline(np.append(x, x[::-1]), np.append(top, base[::-1])))
+            return _filled(mark, _area(mark, frame))
         case Bars():
             return _filled(mark, _bars(mark, frame))
         case Points():
             return _points(mark, *frame.pixels(mark.x, mark.y))
         case Label():
-            (x,), (y,) = frame.pixels(mark.x, mark.y)
-            return words(mark.text, x, y, mark.anchor, mark.bold, fill=_colour(mark.colour))
+            (left,), (top,) = frame.pixels(mark.x, mark.y)
+            return words(mark.text, left, top, mark.anchor, mark.bold, fill=_colour(mark.colour))
         case Cells():
             return _cells(mark, frame)
         case Handle():
@@ -131,6 +129,12 @@ def _filled(mark: Area | Bars, path: str) -> str:
     if isinstance(mark, Area) and mark.hatched:
         return shade + tag("path", d=path, fill="url(#hatch)")
     return shade
+
+
+def _area(area: Area, frame: Frame) -> str:
+    x, top = frame.pixels(area.x, area.y)
+    base = np.full_like(top, frame.up.start if area.base is None else frame.up.pixels(area.base))
+    return outline(np.append(x, x[::-1]), np.append(top, base[::-1]))
 
 
 def _bars(bars: Bars, frame: Frame) -> str:

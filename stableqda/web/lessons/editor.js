@@ -43,7 +43,7 @@ export class Editor {
       copy && saver("Save the student’s copy", ({ copy }) => copy, "assignment.json", "Without the answer key"),
       filePicker("Load a lesson file", dialog.action(([file]) => this.load(file))),
       own.earlier.length && this.changer("Undo the last change", () => own.undo()),
-      button("Grade hand-ins", dialog.action(() => showGrading(view, copy && own.file))),
+      button("Grade hand-ins", dialog.action(() => this.grade(copy && own.file))),
     ].filter(Boolean));
   }
 
@@ -84,6 +84,11 @@ export class Editor {
       this.changed(await this.changeStep({ do: "update", index, entry: form.entry }), `lesson=own&step=step-${index + 1}`);
       dialog.close();
     }), { class: "main" }));
+  }
+
+  grade(file) {
+    this.dialog.close();
+    showGrading(this.view, file);
   }
 
   async load(chosen) {
