@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from benchmarks.browser import free_port, streamlit_server
 from benchmarks.lessons import open_step, press, wait_for_step
 from stableqda.lessons.files import from_file
 
@@ -46,6 +47,24 @@ def test_a_scenario_becomes_a_step_that_outlives_the_tab(server, page):
     expect(words).to_contain_text("<img src=x> **QDA** costs $5 or $10")
     expect(words).to_contain_text(r"$\href{//x}{y}$")
     assert not words.locator("img, b, a, [href]").count()
+
+
+def test_a_lesson_and_its_undo_outlive_a_restart_of_the_server(page):
+    port = free_port()
+    with streamlit_server(port=port) as first:
+        load(page, first.url, FROZEN)
+        page.get_by_label("Load a lesson file").set_input_files(WITH_QUESTIONS)
+        expect(page.locator(".words h2")).to_have_text("Two shapes")
+        press(page, "Close")
+    press(page, "Next →")
+    expect(page.locator(".notes")).to_contain_text("Reconnecting")
+    with streamlit_server(port=port):
+        expect(page.locator(".words h2")).to_have_text("Which bends?", timeout=90_000)
+        page.reload()
+        wait_for_step(page, "own/step-2")
+        press(page, "My lesson")
+        press(page, "Undo the last change")
+        assert saved(page) == from_file(FROZEN.read_bytes())
 
 
 def test_a_file_loads_as_a_lesson_and_a_bad_one_loses_nothing(server, page):

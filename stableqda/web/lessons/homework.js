@@ -6,6 +6,7 @@ import { rich } from "./maths.js";
 import { ask, isKeptSafely, keep, kept, NOT_KEPT } from "./requests.js";
 
 const NAME_SETTLES_AFTER = 500;
+const solvedFlag = (code) => `${code} solved`;
 
 export const questionHead = ({ number, points }) => `Question ${number} · ${points} ${points === 1 ? "point" : "points"}`;
 
@@ -41,6 +42,11 @@ export class Homework {
 
   answerTo({ question }) {
     return question ? (this.answers[question.code] ?? "") : "";
+  }
+
+  // An attempt at a goal is handed in, but only one that reaches it counts as done.
+  isDone(step) {
+    return step.question?.kind === "goal" ? !!this.answers[solvedFlag(step.question.code)] : !!this.answerTo(step).trim();
   }
 
   record(answers) {
@@ -97,7 +103,7 @@ export class Homework {
 
   // A setting that reached the goal is not given up for one that misses it.
   recordGoal(code, { link, solved, untouched }) {
-    const { answers } = this, flag = `${code} solved`;
+    const { answers } = this, flag = solvedFlag(code);
     if (link !== answers[code] && (solved || !(untouched || answers[flag]))) this.record({ [code]: link, [flag]: solved });
   }
 
@@ -105,13 +111,13 @@ export class Homework {
     if (this.question.disabled) return "Type your name or number above. It gives you a sample of your own.";
     if (!isKeptSafely()) return NOT_KEPT;
     if (kind === "number" && !untouched) return "This asks about the picture as the step opens. Press Reset to see it again.";
-    if (kind === "goal" && !solved && this.answers[`${code} solved`]) return "You reached the goal before, and that setting is the one handed in.";
+    if (kind === "goal" && !solved && this.answers[solvedFlag(code)]) return "You reached the goal before, and that setting is the one handed in.";
     return this.mistake;
   }
 
   get tally() {
     const asked = this.step.lesson.steps.filter(({ question }) => question);
-    return `${asked.filter((step) => this.answerTo(step).trim()).length} of ${asked.length} answered`;
+    return `${asked.filter((step) => this.isDone(step)).length} of ${asked.length} answered`;
   }
 
   showProgress() {

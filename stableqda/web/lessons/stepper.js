@@ -58,7 +58,7 @@ export class Stepper {
     show(steps, named, () => named.map(([key, title], i) => button(`${i + 1}`, () => view.go(view.find(key)), { title, "aria-label": `Step ${i + 1}: ${title}` })));
     shown.lesson.steps.forEach((step, i) => {
       steps.children[i].ariaPressed = step.key === shown.key;
-      steps.children[i].classList.toggle("answered", !!homework.answerTo(step));
+      steps.children[i].classList.toggle("answered", homework.isDone(step));
     });
     if (this.centred !== shown.key) steps.scrollLeft = steps.querySelector("[aria-pressed=true]").offsetLeft - steps.clientWidth / 2;
     this.centred = shown.key;
