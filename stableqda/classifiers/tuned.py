@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
-from stableqda.classifiers.single import Classifier
+from stableqda.classifiers.base import Classifier
 from stableqda.core.holdout.folds import Split, stratified_splits, within
 from stableqda.core.training import INNER_FOLDS, TrainingSet
 from stableqda.errors import InputError

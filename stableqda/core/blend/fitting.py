@@ -16,7 +16,7 @@ from stableqda.core.estimation.columns import ALL_CONSTANT
 from stableqda.core.holdout.folds import Split, enough_folds, stratified_splits, thin, within
 from stableqda.core.holdout.merging import merged
 from stableqda.core.labelled import LabelledRows
-from stableqda.core.model import Model
+from stableqda.core.model import Model, with_reach
 from stableqda.core.spec import Spec
 from stableqda.core.stopping import stop_if_unwanted
 from stableqda.core.training import INNER_FOLDS, TrainingSet
@@ -105,4 +105,4 @@ def _outline(rows: LabelledRows, shares: Floats) -> Model:
     few = rows.subset(thin(rows.codes, max(OUTLINE_ROWS, 10 * p)))
     ample = few.counts.mean() >= ROWS_PER_COLUMN_TO_CLUSTER * max(p, 4)
     training = TrainingSet(few, shares=shares, fall_back=False)
-    return training.fit(CLUSTERED_OUTLINE if ample else PLAIN_OUTLINE)
+    return with_reach(training.fit(CLUSTERED_OUTLINE if ample else PLAIN_OUTLINE), training.rows)

@@ -11,6 +11,7 @@ from stableqda.core.fitting.components import affordable
 from stableqda.core.fitting.defaults import MOST_COLUMNS_FOR_A_RIDGE
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.spec import Spec
+from stableqda.core.transforms.indicators import MOST_INDICATORS
 
 # Beyond these, skew and a search for the number of clusters are slow, and gain little.
 FEW_COLUMNS, FEW_ROWS = 6, 3000
@@ -67,6 +68,10 @@ def _candidates() -> Iterator[Spec]:
     yield from _each("mle", 0.0, 0.0, _STUDENT, skew=True)
     yield from _each("mle", 0.0, 0.0, _STUDENT, components="auto")
     yield from _each("mle", 0.1, 0.1, _STUDENT, components=FIRST_COMPONENTS)
+    yield from _each(
+        "sample", 0.1, 0.1, _STUDENT, components=FIRST_COMPONENTS, symmetrize=ranked,
+        categories="shares",
+    )  # fmt: skip
     for count in (FIRST_COMPONENTS, 16, 32):
         for symmetrize in (False, ranked):
             yield from _each("sample", 0.1, 0.1, _STUDENT, components=count, symmetrize=symmetrize)
@@ -81,12 +86,18 @@ CANDIDATES = tuple(map(_with_indicators, _candidates()))
 
 
 def suits(spec: Spec, rows: LabelledRows) -> bool:
-    n, p = rows.sizes.sum(), rows.X.shape[1]
+    n, p = rows.sizes.sum(), len(rows.numeric)
+    if spec.categories == "indicators":
+        p += sum(min(len(names) - 1, MOST_INDICATORS) for names in rows.levels.values())
     # With two classes, two slopes already say all that four can.
     if spec.calibrate == "matrix" and not 2 < len(rows.classes) <= MOST_CLASSES_FOR_A_MATRIX:
         return False
-    if spec.categories == "shares":
-        return bool(rows.levels)
+    if spec.categories == "shares" and not rows.levels:
+        return False
+    # Many indicators are mostly ties, on which the iterative fits are slow and degenerate.
+    by_iteration = spec.estimator == "mle" or spec.components != 1
+    if by_iteration and p - len(rows.numeric) > MANY_COLUMNS:
+        return False
     if spec.scatter != "auto":
         return p >= min(MANY_COLUMNS, n)
     if spec.skew or spec.components == "auto":
