@@ -83,7 +83,9 @@ def test_the_table_equals_grid_searchs(few_candidates, scoring):
     X, y = skewed(0, 200)
     folds = StratifiedKFold(3)
     ours = DiscriminantCV(scoring, folds).fit(X, y).cv_results_
-    plain = [i for i, params in enumerate(ours["params"]) if not params["calibrate"]]
+    tried = np.flatnonzero(~np.isnan(ours["mean_test_score"]))
+    plain = [i for i in tried if not ours["params"][i]["calibrate"]]
+    assert len(plain) >= 3
     grid = [{name: [value] for name, value in ours["params"][i].items()} for i in plain]
     theirs = GridSearchCV(StableQDA(), grid, scoring=scoring, cv=folds).fit(X, y).cv_results_
     assert_allclose(ours["mean_test_score"][plain], theirs["mean_test_score"], atol=1e-6)
