@@ -72,7 +72,7 @@ def analyst(browser: Browser, server: Server, path: Path) -> Iterator[Page]:
         page.set_default_timeout(300_000)
         page.goto(f"{server.url}/your_data")
         page.get_by_label("Upload a table").set_input_files(path)
-        page.locator(".st-key-answer").get_by_text("30 features").wait_for()
+        page.locator(".st-key-answer").get_by_text("rows, 30 features").wait_for()
         yield page
 
 

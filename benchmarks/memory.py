@@ -35,12 +35,15 @@ def rows(path: Path) -> Iterator[list[str]]:
                     yield reading(f"After {frame:,} frames")
         for turn in ("Two", "Two more"):
             with ExitStack() as stack:
-                for _ in range(2):
-                    stack.enter_context(analyst(browser, server, path))
+                pages = [stack.enter_context(analyst(browser, server, path)) for _ in range(2)]
                 time.sleep(10)
                 yield reading(f"{turn} analysts, with {path.stat().st_size / 1e6:.0f} MB each")
+                for page in pages:
+                    forget = page.get_by_role("button", name="Forget my file")
+                    forget.click()
+                    forget.wait_for(state="hidden")
             time.sleep(SETTLE_SECONDS)
-            yield reading("After they leave")
+            yield reading("After they forget their files and leave")
 
 
 def main() -> None:

@@ -12,6 +12,11 @@ const THEME = {
   "--st-green-text-color": "var(--jp-success-color1, #158237)",
   "--st-font": "var(--jp-ui-font-family, system-ui, sans-serif)",
 };
+// The view is fitted to a narrow typeface, so the notebook's is scaled to the same width.
+const STYLE = `
+  * { font-size-adjust: ch-width 0.52 !important; }
+  :host { background: var(--st-background-color); }
+  .live.presenting { margin: 0.5rem 1rem; }`;
 
 // Gives each file an address in the browser's memory, with its references pointed at the others.
 function addresses(files) {
@@ -43,13 +48,11 @@ async function render({ model, el }) {
     firstFrame: model.get("_first_frame"),
   };
   for (const [name, value] of Object.entries(THEME)) holder.style.setProperty(name, value);
-  holder.style.background = "var(--st-background-color)";
   // Or JupyterLab would take the arrow keys and Ctrl+Z.
   holder.dataset.lmSuppressShortcuts = "true";
   el.append(holder);
   const view = new View(holder.attachShadow({ mode: "open" }), host);
-  // The view is fitted to a narrow typeface, so the notebook's is scaled to the same width.
-  holder.shadowRoot.adoptedStyleSheets.push(await new CSSStyleSheet().replace("* { font-size-adjust: ch-width 0.52 !important; }"));
+  holder.shadowRoot.adoptedStyleSheets.push(await new CSSStyleSheet().replace(STYLE));
   holder.onfullscreenchange = () => document.fullscreenElement || view.present(false);
   const onMessage = ({ reply, open }) => (reply ? requests.receive(JSON.parse(reply)) : view.jump(open));
   model.on("msg:custom", onMessage);
