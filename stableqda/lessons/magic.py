@@ -1,8 +1,18 @@
 """What the Your data page finds on the MAGIC telescope data, as the lessons read it."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
-from stableqda.lessons.results import result
+import numpy as np
+
+from stableqda.core.labelled import LabelledRows
+from stableqda.core.metrics.ranking import ranking_curve
+from stableqda.core.posteriors import log_odds
+from stableqda.core.spec import Spec
+from stableqda.core.training import TrainingSet
+from stableqda.lessons.results import Plane, result
+from stableqda.lessons.step import Formula, Row
 from stableqda.live import Scene
 
 DATA_SET = "magic"
@@ -42,3 +52,20 @@ def diagnosis() -> TailFindings:
 
 def ranking() -> Ranking:
     return Ranking(**result("magic-comparison"))
+
+
+@lru_cache(maxsize=16)
+def roc_area(plane: Plane, spec: Spec) -> float:
+    """On a panel's two columns, and on the folds behind the panel's accuracy."""
+    trial = plane.trial()
+    rows = LabelledRows.of(*trial.training)
+    odds = [
+        log_odds(TrainingSet(rows.subset(train)).fit(spec).scores(rows.X[held]), 1)
+        for train, held in trial.splits
+    ]
+    return ranking_curve(trial.held_out.codes == 1, np.concatenate(odds)).roc_auc
+
+
+def area_formula(rows: Callable[[Scene], list[Row]]) -> Formula:
+    rule = "ROC area = chance that a hadron is ranked above a gamma ray"
+    return Formula(rule, rows, r"$\text{AUC} = \Pr(\hat p(X_1) > \hat p(X_0))$")

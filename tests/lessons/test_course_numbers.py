@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy.stats import levy_stable, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.metrics import confusion_matrix
+from sklearn.metrics import confusion_matrix, roc_auc_score
+from sklearn.model_selection import cross_val_predict
 
 from stableqda.bundled import BUNDLED, load_bundled
 from stableqda.lessons import credit, magic, vowels
@@ -17,7 +18,6 @@ from stableqda.lessons.cuts import Ranked
 from stableqda.lessons.sections import cut_at, section
 from stableqda.live.charts import Table
 from stableqda.tables.two_columns import two_columns
-
 
 # What the first release showed on generated rows: each panel's accuracy, then the formula's results.
 RELEASED = json.loads(Path(__file__).with_name("step_numbers_version_1.json").read_bytes())
@@ -128,3 +128,11 @@ def test_magic_is_judged_and_held_out_as_on_the_other_pages():
     theirs = two_columns(load_bundled("magic"), "class", plane[1:]).splits
     for (_, held), (_, expected) in zip(plane.trial().splits, theirs, strict=True):
         assert np.array_equal(held, expected)
+
+
+def test_the_roc_area_on_two_columns_is_scikit_learns():
+    trial = STEPS["when-it-loses/skew"].table
+    X, codes = trial.training
+    model = QuadraticDiscriminantAnalysis()
+    odds = cross_val_predict(model, X, codes, cv=trial.splits, method="decision_function")
+    assert results("when-it-loses/skew")[0] == f"{roc_auc_score(codes, odds):.3f}"

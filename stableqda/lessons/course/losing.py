@@ -6,7 +6,7 @@ import numpy as np
 
 from stableqda.lessons import magic
 from stableqda.lessons import readings as read
-from stableqda.lessons.formulas import ACCURACY, GAP
+from stableqda.lessons.formulas import GAP, number
 from stableqda.lessons.readings import B
 from stableqda.lessons.results import Plane
 from stableqda.lessons.step import Claim, Formula, Lesson, Look, Row, Step
@@ -31,6 +31,14 @@ def _rare_recall(scene: Scene) -> list[Row]:
         )
         for key in scene.shown
     ]
+
+
+def _area(scene: Scene, key: str) -> float:
+    return magic.roc_area(_SKEWED, scene.outcomes[key].recipe.spec)
+
+
+def _areas(scene: Scene) -> list[Row]:
+    return [(MODEL_NAMES[key], number(_area(scene, key), 3)) for key in scene.shown]
 
 
 def _least_skew(look: Look) -> float:
@@ -107,11 +115,11 @@ LESSON = Lesson(
             "When the classes are skewed",
             "These are the lengths and widths of showers in the MAGIC telescope data, with long "
             "tails on one side only. Both models assume symmetric ellipses. The robust fit "
-            "hugs the crowded corner and discounts the tail that marks a hadron, so it is less "
-            "accurate than plain QDA. Try the standard estimator, which keeps the tail.",
+            "hugs the crowded corner and discounts the tail that marks a hadron, so it ranks the "
+            "showers worse than plain QDA. Try the standard estimator, which keeps the tail.",
             replace(_SCENE, mass=0.5),
             ("estimator=standard,robust-scaled", "likelihood"),
-            ACCURACY,
+            magic.area_formula(_areas),
             (
                 Claim("long tails on one side", lambda look: _least_skew(look) > 0.25),
                 Claim(
@@ -126,8 +134,8 @@ LESSON = Lesson(
                     ),
                 ),
                 Claim(
-                    "less accurate than plain QDA",
-                    lambda look: read.lead(look(), "qda", "stable") > 3,
+                    "ranks the showers worse than plain QDA",
+                    lambda look: _area(look(), "qda") > _area(look(), "stable") + 0.02,
                 ),
             ),
             reach=None,

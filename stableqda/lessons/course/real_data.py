@@ -104,11 +104,7 @@ LESSON = Lesson(
             "against the rule’s advice, and it gains a little more.",
             _SCENE,
             _CONTROLS,
-            Formula(
-                "ROC area = chance that a hadron is ranked above a gamma ray",
-                _areas,
-                r"$\text{AUC} = \Pr(\hat p(X_1) > \hat p(X_0))$",
-            ),
+            magic.area_formula(_areas),
             (
                 Claim("twelve models", lambda _: len(magic.ranking().areas) == 12),
                 Claim("beats QDA here", lambda _: _lead("Stable-QDA (standard)", "QDA") > 0.01),
