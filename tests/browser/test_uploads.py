@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import APP, streamlit_server
 
-expect.set_options(timeout=60_000)
 ROWS = "".join(
     f"{i * 7 % 11 + i % 2}.{i},{i * 5 % 13}.5,{('cod', 'eel')[i % 2]}\n" for i in range(60)
 )

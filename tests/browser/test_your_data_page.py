@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from stableqda import load_model
 
-expect.set_options(timeout=120_000)
 RARE = "<i>rare</i> **x**"
 
 

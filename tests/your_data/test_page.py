@@ -145,6 +145,25 @@ def test_a_missing_code_is_overruled_with_a_click():
     assert (visit.work.study.data.X == -999).sum() == 8
 
 
+def test_a_further_gap_mark_brings_a_column_back():
+    frame = loans(80).astype({"debt": object})
+    frame.loc[:29, "debt"] = "refused"
+    visit = Visit(frame)
+    visit.set("multiselect", "Further marks", ["refused"])
+    data = visit.work.study.data
+    assert data.features == ["income", "debt"] and np.isnan(data.X[:, 1]).sum() == 30
+
+
+def test_a_column_in_other_units_is_named_above_the_predictions():
+    visit, new = Visit(loans(80)), loans(20)
+    new["debt"] *= 100
+    visit.tab.receive("second", File("new.csv", new.to_csv(index=False).encode()))
+    page = list(visit.ask("What do I take away?").main)
+    (warning,) = (each for each in page if each.type == "warning")
+    kinds = [each.type for each in page]
+    assert "debt" in warning.value and "dataframe" in kinds[kinds.index("warning") :]
+
+
 def test_priors_and_the_pin_outlive_other_choices(lender):
     lender.ask("What if?")
     lender.set("button_group", "Priors", "Custom")

@@ -29,7 +29,6 @@ function uploadBox({ slot, label, hint, limit }) {
     if (file.size > limit) {
       return say(note, `That file is past the limit of ${limit / 2 ** 20} MB. Save a sample of its rows.`, true);
     }
-    document.cookie = "stableqda_uploads=1; path=/; max-age=604800; samesite=lax";
     const progress = (share) => say(note, share < 1 ? `Sending: ${Math.floor(100 * share)}%` : "Reading the file…");
     const { status, text } = await insist(() => send(file, slot, progress));
     input.value = "";

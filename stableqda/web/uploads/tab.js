@@ -76,11 +76,11 @@ export async function insist(ask) {
   return answer;
 }
 
-// While the tab is open its files stay. If they have gone all the same, the page must say so.
+// While the tab is open its files and choices stay. If they have gone all the same, the page must say so.
 async function stay() {
-  if (!kept.held) return;
+  if (!kept.secret) return;
   const response = await post("seen").catch(() => null);
-  if (response?.status === GONE) refresh();
+  if (response?.status === GONE && kept.held) refresh();
 }
 setInterval(stay, SEEN_EVERY);
 document.addEventListener("visibilitychange", stay);

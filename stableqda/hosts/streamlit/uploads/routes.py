@@ -18,6 +18,8 @@ from stableqda.live.charts import Size, chart_payload
 from stableqda.tables import limits
 
 SLOTS = ("table", "second", "model")
+# Set once a browser has uploaded something. It holds no secret, since every tab shares it.
+COOKIE = "stableqda_uploads"
 _GONE = 410
 _LONGEST_NAME = 300
 _arriving: set[io.BytesIO] = set()
@@ -45,7 +47,9 @@ async def _receive(request: Request) -> Response:
     except ClientDisconnect:
         return Response(status_code=400)
     _tab(request)  # weighs it with its new file
-    return Response(status_code=204)
+    response = Response(status_code=204)
+    response.set_cookie(COOKIE, "1", max_age=7 * 24 * 3600, httponly=True)
+    return response
 
 
 async def _body(request: Request) -> bytes:

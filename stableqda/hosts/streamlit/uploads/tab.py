@@ -132,8 +132,7 @@ class Tab:
                 self.files.pop("refused", None)
             return
         if is_new:
-            self.files.clear()
             self._drop_choices()
         self.drop_derived()
-        self.files["table"], self.upload = file, loaded
+        self.files, self.upload = ({} if is_new else self.files) | {"table": file}, loaded
         self.show(UPLOAD)

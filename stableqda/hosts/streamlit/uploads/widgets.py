@@ -7,14 +7,13 @@ from typing import Any
 import streamlit as st
 
 from stableqda.hosts.streamlit.live.component import mount
+from stableqda.hosts.streamlit.uploads.routes import COOKIE
 from stableqda.hosts.streamlit.uploads.store import STORE
 from stableqda.hosts.streamlit.uploads.tab import Download, Tab
 from stableqda.tables import limits
 
 _SCRIPT = "uploads/boxes.js"
 _SECRET, _CLAIMED, _CLAIM, _TAB = "tab_secret", "tab_claimed", "tab_claim", "tab_last"
-# Set once a browser has uploaded something. It holds no secret, since every tab would share it.
-_COOKIE = "stableqda_uploads"
 _STYLE = "<style>div:has(> [class*=st-key-tab-holder]) { position: absolute; }</style>"
 
 
@@ -81,4 +80,4 @@ def _secret() -> str:
 
 
 def _waiting() -> bool:
-    return st.context.cookies.get(_COOKIE) == "1" and _CLAIMED not in st.session_state
+    return st.context.cookies.get(COOKIE) == "1" and _CLAIMED not in st.session_state
