@@ -38,11 +38,14 @@ class NormalScores:
         n_knots = int(np.clip(len(X) // ROWS_PER_KNOT, 5, MOST_KNOTS))
         wanted = np.interp(0.5 / counts, _RANKS, _SCORES) * np.linspace(1, -1, n_knots)
         places = (np.interp(wanted, _SCORES, _RANKS) * counts - 0.5).round().astype(int)
-        knots = np.take_along_axis(ordered, np.clip(places, 0, counts - 1), axis=1)
-        pairs = zip(ordered, knots, strict=True)
+        # Each knot is the mean of three neighbours, so that the model holds no extreme row.
+        places = np.clip(places, 1, np.maximum(counts - 2, 1))
+        around = np.minimum(places[:, :, None] + [-1, 0, 1], counts[:, :, None] - 1)
+        values = np.take_along_axis(ordered[:, None, :], around, axis=2)
+        pairs = zip(ordered, values, strict=True)
         twice_ranks = [each.searchsorted(at) + each.searchsorted(at, "right") for each, at in pairs]
-        scores = np.interp(np.array(twice_ranks) / (2 * counts), _RANKS, _SCORES)
-        return cls(np.nan_to_num(knots), np.where(np.isnan(knots), 0, scores))
+        scores = np.interp(np.array(twice_ranks) / (2 * counts[:, :, None]), _RANKS, _SCORES)
+        return cls(_means(np.nan_to_num(values)), _means(np.where(np.isnan(values), 0, scores)))
 
     def __call__(self, X: Floats) -> Floats:
         beyond = self._beyond(X)
@@ -69,6 +72,11 @@ class NormalScores:
         """The width of one score, on average over each column's range."""
         widths, rises = (each[:, -1] - each[:, 0] for each in (self.knots, self.scores))
         return np.divide(widths, rises, out=np.ones(len(widths)), where=rises > 0)
+
+
+def _means(triples: Floats) -> Floats:
+    """Exact where all three are equal, so that ties stay ties."""
+    return triples[..., 1] + (triples - triples[..., 1:2]).mean(axis=-1)
 
 
 def _interpolated(X: Floats, knots: Floats, values: Floats) -> Floats:
