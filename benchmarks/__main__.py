@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 NAMES = (
-    "classifiers", "estimators", "accuracy", "bayes_rate", "tuned_speed", "live_view", "pages",
-    "lessons", "reading", "your_data", "classroom", "crowd", "site", "memory",
+    "classifiers", "estimators", "densities", "accuracy", "bayes_rate", "tuned_speed", "live_view",
+    "pages", "lessons", "reading", "your_data", "classroom", "crowd", "site", "memory",
 )  # fmt: skip
 
 

@@ -40,7 +40,7 @@ def find_categories(frame: pd.DataFrame) -> Categories:
             )
         if isinstance(dtype, pd.CategoricalDtype):
             categories[position] = column.cat.remove_unused_categories().cat.categories.to_numpy()
-        elif pd.api.types.infer_dtype(column) == "boolean" or _numbers(column) is None:
+        elif _holds_names(column):
             by_name = {_level_name(value): value for value in column.dropna().unique()}
             categories[position] = np.array([by_name[name] for name in sorted(by_name)], object)
     return categories
@@ -80,6 +80,12 @@ def decoded(X: Floats, categories: Categories, names: NDArray | None) -> pd.Data
         codes = np.nan_to_num(X[:, position], nan=-1).astype(int)
         frame.isetitem(position, pd.Categorical.from_codes(codes, pd.Index(values)))
     return frame
+
+
+def _holds_names(column: pd.Series) -> bool:
+    """An empty column of text counts, since later rows may have some."""
+    truths = pd.api.types.infer_dtype(column) == "boolean"
+    return truths or bool(column.isna().all()) or _numbers(column) is None
 
 
 def _numbers(column: pd.Series) -> Floats | None:

@@ -98,6 +98,13 @@ def test_categories_alone(model):
     assert model.ignored_features_.tolist() == [2]
 
 
+def test_a_column_that_was_empty_in_training_is_ignored(model):
+    X, y = customers()
+    expected = clone(model).fit(X, y).predict_proba(X)
+    model.fit(X.assign(note=None, size=np.nan), y)
+    assert_allclose(model.predict_proba(X.assign(note="late", size=3.0)), expected, atol=1e-6)
+
+
 def test_components_find_an_interaction_of_categories():
     a, b = np.random.default_rng(0).random((2, 800)) < 0.5
     X = pd.DataFrame({"a": a, "b": b})

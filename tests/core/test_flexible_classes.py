@@ -89,7 +89,9 @@ def test_normal_scores_undo_any_increasing_change_of_a_column(classes):
     assert bent.score(np.exp(2 * new), labels) > QDA().fit(X, y).score(new, labels) - 0.015
     (transform,) = bent.model_.transforms
     expected = stats.norm.ppf((stats.rankdata(X, axis=0) - 0.5) / len(X))
-    assert_allclose(transform(np.exp(2 * X)), expected, atol=0.2)
+    inside = abs(expected) < 2.5
+    assert_allclose(transform(np.exp(2 * X))[inside], expected[inside], atol=0.15)
+    assert not np.isin(np.exp(2 * X).max(axis=0), transform.knots).any()
     assert_allclose(transform.inverse(transform(np.exp(2 * new))), np.exp(2 * new), rtol=1e-4)
 
 

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
+import sklearn
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn.base import clone
@@ -38,7 +39,11 @@ def test_check_estimator(model, monkeypatch):
     # The checks are of the interface, so a sample of the candidates will do.
     monkeypatch.setattr(selection, "CANDIDATES", selection.CANDIDATES[::23])
     results = check_estimator(model, on_fail=None)
-    assert [r["check_name"] for r in results if r["status"] == "failed"] == []
+    failed = [result for result in results if result["status"] == "failed"]
+    if sklearn.__version__.startswith("1.7."):
+        # Two of its checks have a class with no more rows than columns, which QDA refuses.
+        failed = [each for each in failed if "its own covariance" not in str(each["exception"])]
+    assert [result["check_name"] for result in failed] == []
 
 
 def test_search_over_a_pipeline_with_frames_and_text_labels():

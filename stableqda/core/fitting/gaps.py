@@ -26,8 +26,12 @@ def filled(rows: LabelledRows) -> LabelledRows:
     """Numeric rows without gaps. The draws are seeded, so the same rows give the same model."""
     if not rows.has_gaps:
         return rows
-    X, rng = np.array(rows.X, dtype=float), np.random.default_rng(0)
-    overall = _centre_and_spread(X, rows.weights, np.zeros((2, X.shape[1])))
+    whole, rng = np.array(rows.X, dtype=float), np.random.default_rng(0)
+    overall = _centre_and_spread(whole, rows.weights, np.zeros((2, whole.shape[1])))
+    # Constant and empty columns stay out of it, so that they change no other column's draws.
+    varies = overall[1] > 0
+    whole[:, ~varies] = overall[0, ~varies]
+    X, overall = whole[:, varies], overall[:, varies]
     for index in rows.class_rows():
         values, weights = X[index], weights_of(index, rows.weights)
         gaps = np.isnan(values)
@@ -37,7 +41,8 @@ def filled(rows: LabelledRows) -> LabelledRows:
                 (values - centre) / np.where(spread > 0, spread, 1), -FARTHEST, FARTHEST
             )
             X[index] = np.where(gaps, centre + spread * _drawn(scaled, gaps, weights, rng), values)
-    return replace(rows, X=X)
+    whole[:, varies] = X
+    return replace(rows, X=whole)
 
 
 def _centre_and_spread(X: Floats, weights: Floats | None, stand_in: Floats) -> Floats:
