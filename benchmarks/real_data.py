@@ -3,7 +3,7 @@
     python -m benchmarks.real_data FOLDER
 
 The last column of each file is the class. The tests are those of the Evidence page, and the table
-adds LDA and `DiscriminantCV` (Recommended).
+adds LDA and `DiscriminantBlend` (Recommended).
 """
 
 import argparse

@@ -17,7 +17,6 @@ _MODULES = {
     "tail_recall": "classifiers.tail_recall",
     "diagnose": "analysis.diagnosis",
     "load_model": "analysis.saved_model",
-    "load_bundled": "bundled",
     "read_table": "tables",
     "plot_boundaries": "charts.boundaries",
     "ClassShape": "live.plane.shapes",
