@@ -17,6 +17,8 @@ from playwright.sync_api import Browser, Page
 from benchmarks.browser import Server, chromium, streamlit_server
 from stableqda.core.spec import ESTIMATORS
 from stableqda.live import Settings, to_link
+from stableqda.live.palette import MODEL_NAMES
+from stableqda.live.presets import PRESETS
 from stableqda.live.settings import STARTING_CLASSES
 
 BASELINE = Path(__file__).with_name("baseline_app.py")
@@ -24,6 +26,7 @@ SLIDER = "Tail index of the data"
 LIVE_PICTURE = '[data-frame]:not([data-frame="0"])'
 BASELINE_PICTURE = '[data-testid="stImage"] img'
 DRAG_SECONDS = 2.0
+FLEXIBLE_PRESETS = ("XOR", "A skewed class")
 
 # Resolves to the milliseconds from the next key press to the paint after the picture changes.
 _TIMER = """(picture) => {
@@ -54,6 +57,9 @@ def scenarios() -> dict[str, Settings]:
         },
         "The same, auto, exact likelihood": replace(large, likelihood="exact", estimator="auto"),
         "First screen with every marking on": Settings(**marked),
+        "First screen with a line's chart": Settings(line=(-5, -2, 5, 0)),
+        "All six models": Settings(models=tuple(MODEL_NAMES)),
+        **{each.name: each.settings for each in PRESETS if each.name in FLEXIBLE_PRESETS},
     }
 
 

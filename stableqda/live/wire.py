@@ -20,6 +20,7 @@ from stableqda.live.palette import MODEL_NAMES, class_colour, class_marker
 from stableqda.live.picture import Line, Panel, compose
 from stableqda.live.plane.boundaries import CIRCLE, NODES
 from stableqda.live.plane.shapes import Cluster
+from stableqda.live.plane.trial import TableTrial
 from stableqda.live.plane.viewport import point_text
 from stableqda.live.reshaping import handle_spots
 from stableqda.live.scene import Scene, models_in_use
@@ -42,6 +43,7 @@ def frame_payload(
         "disabled": _disabled(scene),
         "idleGroups": [name for key, name in MODEL_NAMES.items() if key not in in_use],
         "openFolds": [CONTROLS["components"].fold] if flexible else [],
+        "hasScript": not isinstance(scene.trial, TableTrial) or scene.trial.source is not None,
         "classes": [_class_style(k, name) for k, name in enumerate(scene.trial.names)],
         "columns": [] if scene.generated else list(map(shortened, scene.trial.columns)),
         "ticks": [viewport.ticks(0), viewport.ticks(1)],

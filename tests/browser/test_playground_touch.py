@@ -94,3 +94,13 @@ def test_no_button_vanishes_on_a_narrow_screen(server, page, width):
         button.click(trial=True)
         box = button.bounding_box()
         assert box["x"] + box["width"] <= width
+
+
+def test_the_panels_follow_a_window_from_narrow_to_wide_and_back(server, page):
+    page.set_viewport_size({"width": 600, "height": 720})
+    open_view(page, server, SMALL)
+    for width, arrangement in [(1280, ".panel"), (600, ".pinned")]:
+        page.set_viewport_size({"width": width, "height": 720})
+        canvases = page.locator(f"{arrangement} canvas")
+        expect(canvases).to_have_count(4)
+        expect(canvases.last).to_be_in_viewport(ratio=0.99)

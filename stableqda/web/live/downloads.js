@@ -36,6 +36,6 @@ export function downloadMenu(view, kinds, label = "Download", extra = {}) {
       view.showNotes([`Nothing was downloaded. ${error.lost ? error.message : "The file could not be made."}`]);
     }
   }
-  const buttons = kinds.map((kind) => button(DOWNLOADS[kind].label, (event) => download(kind, event), { title: DOWNLOADS[kind].title }));
+  const buttons = kinds.map((kind) => button(DOWNLOADS[kind].label, (event) => download(kind, event), { title: DOWNLOADS[kind].title, "data-kind": kind }));
   return el("div", { class: "downloads", role: "group", "aria-label": label }, el("span", {}, label), buttons);
 }

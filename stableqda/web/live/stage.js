@@ -65,13 +65,14 @@ export class Stage {
 
   measure() {
     const { clientWidth: width, clientHeight: height } = this.canvases[0];
-    if (!width || !height || !this.view.frame) return;
+    if (!this.view.frame) return;
     if (this.narrow !== this.isNarrow()) {
       this.narrow = null;
       // Not inside the observer's own call, which would see the new panels as a loop.
       requestAnimationFrame(() => this.view.frame && this.show(this.view.frame));
       return;
     }
+    if (!width || !height) return;
     this.size = { width, height };
     this.paint();
     if (Math.abs(width / height / this.aspect - 1) < 0.01) return;

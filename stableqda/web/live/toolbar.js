@@ -33,6 +33,7 @@ export class Toolbar {
       column && this.present,
     );
     this.sharing = this.sharingButtons();
+    this.script = this.sharing.querySelector("[data-kind=script]");
   }
 
   morePresets() {
@@ -86,6 +87,7 @@ export class Toolbar {
       if (more) more.classList.toggle("chosen", current >= PRESETS_IN_SIGHT);
       this.current = current;
     }
+    this.script?.toggleAttribute("hidden", !frame.hasScript);
     this.showTool?.(view.tool);
     this.undo.disabled = !view.history.length;
     this.undo.title = this.undo.disabled ? "Nothing to undo yet" : "Ctrl+Z";

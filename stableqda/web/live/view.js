@@ -143,9 +143,10 @@ export class View {
   }
 
   release() {
-    const reframe = this.movedWhileHeld;
+    const { holding, movedWhileHeld } = this;
     this.holding = this.movedWhileHeld = false;
-    if (reframe) this.channel.refresh();
+    if (movedWhileHeld) this.channel.refresh();
+    else if (holding && this.frame && this.channel.idle) this.settle();
   }
 
   shortcut(event) {
@@ -181,8 +182,7 @@ export class View {
     if (this.frame && String(this.frame.subject) !== String(frame.subject)) this.history.clear();
     if (frame.problems.length) this.problems = frame.problems;
     this.draw(frame);
-    clearTimeout(this.settling);
-    this.settling = setTimeout(() => this.settle(), SETTLE_AFTER);
+    this.settleSoon();
   }
 
   draw(frame) {
@@ -193,8 +193,14 @@ export class View {
     this.root.dataset.frame = Number(this.root.dataset.frame) + 1;
   }
 
+  settleSoon() {
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.settle(), SETTLE_AFTER);
+  }
+
   settle() {
-    if (this.layout.address) this.address.write(this.channel.link);
+    // Writing the address costs as much as a frame, so it waits for the end of a drag.
+    if (this.layout.address && !this.holding && this.channel.link) this.address.write(this.channel.link);
     this.root.ariaBusy = !this.channel.idle;
     if (!this.holding && this.channel.idle) this.history.endGesture();
   }
