@@ -15,7 +15,8 @@ _TIME_TO = """(root, { key, charted }) => new Promise((resolve) => {
   const start = performance.now();
   dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
   const look = () => {
-    const done = root.dataset.step === key && (!charted || root.querySelector("[data-drawn]"));
+    const shown = root.matches(`[data-step="${key}"]:not(.pending)`);
+    const done = shown && (!charted || root.querySelector("[data-drawn]"));
     requestAnimationFrame(done ? () => resolve(performance.now() - start) : look);
   };
   look();

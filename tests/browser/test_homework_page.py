@@ -9,7 +9,6 @@ from benchmarks.lessons import open_step, press, wait_for_step
 from stableqda.lessons.files import from_file, student_copy
 from stableqda.lessons.homework.gradebook import grade_folder
 
-expect.set_options(timeout=30_000)
 FILE = Path(__file__).parents[1] / "lessons" / "lesson_version_2.json"
 HAND_IN = FILE.with_name("hand_in_version_1.json")
 

@@ -10,7 +10,6 @@ from stableqda.lessons.course import COURSE
 from stableqda.lessons.texts import text_parts
 from stableqda.live import from_link
 
-expect.set_options(timeout=30_000)
 OVERFLOWING = """all => all.filter(
   e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1
 ).map(e => e.className)"""
@@ -24,6 +23,8 @@ UNDERLINED = """(word) => {
   const box = range.getBoundingClientRect();
   return [box.x + box.width / 2, box.y + box.height / 2];
 }"""
+DRAWN_TO_SIZE = """all => all.map(({ viewBox: { baseVal: box }, parentNode: paper }) =>
+  Math.hypot(box.width - paper.clientWidth, box.height - paper.clientHeight) < 2)"""
 MODELS_CUT_OFF = """all => all.filter(
   e => e.getBoundingClientRect().bottom > e.closest(".panel").firstChild.getBoundingClientRect().top + 1
 ).map(e => e.textContent)"""
@@ -38,16 +39,23 @@ def grip_centre(page):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-@pytest.mark.parametrize(("presenting", "symbols"), [(False, True), (True, False), (True, True)])
-def test_a_clicker_walks_the_course_and_every_step_fits(server, page, presenting, symbols):
+def assert_fits(page, key):
+    parts = page.locator('[data-testid="stMain"], .script, .toolbar, .controls, .detail')
+    assert parts.evaluate_all(OVERFLOWING) == [], key
+    captions = page.locator(".strips .card > :is(.detail, .gap):visible")
+    assert captions.evaluate_all(MODELS_CUT_OFF) == [], key
+    assert all(page.locator(".paper > svg").evaluate_all(DRAWN_TO_SIZE)), key
+
+
+@pytest.mark.parametrize("symbols", [False, True])
+def test_a_clicker_walks_the_course_and_every_step_fits(server, page, symbols):
     errors = []
     page.on("pageerror", errors.append)
     open_step(page, server, next(iter(STEPS)))
     if symbols:
         page.get_by_label("Symbols").check()
-    if presenting:
-        press(page, "Present")
-        expect(page.get_by_test_id("stHeader")).to_be_hidden()
+    press(page, "Present")
+    expect(page.get_by_test_id("stHeader")).to_be_hidden()
     root = page.locator("[data-step]").element_handle()
     for key, step in STEPS.items():
         wait_for_step(page, key)
@@ -55,12 +63,7 @@ def test_a_clicker_walks_the_course_and_every_step_fits(server, page, presenting
         words = "".join(part["text"] for part in text_parts(step.text) if "tex" not in part)
         assert page.locator(".words p").evaluate(WORDS) == words
         expect(page.locator(".maths:not(:has(math))")).to_have_count(0)
-        parts = page.locator('[data-testid="stMain"], .script, .toolbar, .controls, .detail')
-        assert parts.evaluate_all(OVERFLOWING) == [], key
-        assert (
-            page.locator(".strips .card > :is(.detail, .gap):visible").evaluate_all(MODELS_CUT_OFF)
-            == []
-        ), key
+        assert_fits(page, key)
         page.keyboard.press("PageDown")
     assert root.evaluate("root => root.isConnected") and not errors
 
@@ -188,6 +191,7 @@ def test_new_sample_redraws_every_step_and_keeps_all_else(server, page):
     page.reload()
     for key, step in STEPS.items():
         wait_for_step(page, key)
+        assert_fits(page, key)
         button = page.get_by_role("button", name="New sample")
         assert button.is_visible() == step.sampled, key
         if step.sampled:

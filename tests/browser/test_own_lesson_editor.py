@@ -9,7 +9,6 @@ from benchmarks.browser import free_port, streamlit_server
 from benchmarks.lessons import open_step, press, wait_for_step
 from stableqda.lessons.files import from_file
 
-expect.set_options(timeout=30_000)
 FROZEN = Path(__file__).parents[1] / "lessons" / "lesson_version_1.json"
 WITH_QUESTIONS = FROZEN.with_name("lesson_version_2.json")
 

@@ -124,8 +124,9 @@ export class LessonView extends View {
   }
 
   context() {
-    const chart = this.target.charted && this.shown?.charted ? this.chart.ask() : null;
-    return { ...super.context(), ...this.naming(this.target), knobs: this.knobs, guess: this.guessed, chart };
+    // With no chart on screen to measure, the last one's room is the best guess.
+    if (this.shown?.charted) this.chartRoom = this.chart.ask();
+    return { ...super.context(), ...this.naming(this.target), knobs: this.knobs, guess: this.guessed, chart: this.chartRoom };
   }
 
   receive(frame) {
