@@ -14,7 +14,12 @@ from stableqda.core.arrays import Floats
 from stableqda.core.labelled import LabelledRows
 from stableqda.live.plane.trial import TableTrial
 
-_source: Callable[[str], Any] = lambda _: None
+
+def _nothing(name: str) -> Any:
+    return None
+
+
+_source: Callable[[str], Any] = _nothing
 
 
 class NotReady(Exception):

@@ -63,7 +63,7 @@ def test_answers_survive_a_reload_and_earn_their_marks(server, page, tmp_path):
     expect(page.locator(".finding")).to_have_text("✓ Solved")
     expect(page.locator(".student")).to_contain_text("4 of 5 answered")
     assert download(page, "Hand in", tmp_path).name == "hand-in-s2002-week-4.json"
-    assert grade_folder(FILE, tmp_path).rows()[1][:9] == "s2002 7 9 0 1 2 1 3 0".split()
+    assert " ".join(grade_folder(FILE, tmp_path).rows()[1][:9]) == "s2002 7 9 0 1 2 1 3 0"
 
     page.get_by_label("Your name or number").fill("s3003")
     expect(page.locator(".student")).to_contain_text("0 of 5 answered")

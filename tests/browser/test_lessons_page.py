@@ -26,7 +26,8 @@ UNDERLINED = """(word) => {
 DRAWN_TO_SIZE = """all => all.map(({ viewBox: { baseVal: box }, parentNode: paper }) =>
   Math.hypot(box.width - paper.clientWidth, box.height - paper.clientHeight) < 2)"""
 MODELS_CUT_OFF = """all => all.filter(
-  e => e.getBoundingClientRect().bottom > e.closest(".panel").firstChild.getBoundingClientRect().top + 1
+  e => e.getBoundingClientRect().bottom
+    > e.closest(".panel").firstChild.getBoundingClientRect().top + 1
 ).map(e => e.textContent)"""
 WORDS = (
     "p => [...p.childNodes].filter(n => n.className !== 'maths').map(n => n.textContent).join('')"
