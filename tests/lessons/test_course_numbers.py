@@ -19,7 +19,7 @@ from stableqda.lessons.sections import cut_at, section
 from stableqda.live.charts import Table
 from stableqda.tables.two_columns import two_columns
 
-# What the first release showed on generated rows: each panel's accuracy, then the formula's results.
+# What the first release showed on generated rows: the panels' accuracies, then the results.
 RELEASED = json.loads(Path(__file__).with_name("step_numbers_version_1.json").read_bytes())
 
 
