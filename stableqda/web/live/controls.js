@@ -92,8 +92,9 @@ export class Controls {
       let needed = false;
       // It opens when a link or a preset brings one of its settings into play.
       this.updates.push(({ openFolds }) => {
-        node.open ||= !needed && openFolds.includes(fold);
-        needed = openFolds.includes(fold);
+        const wanted = openFolds.includes(fold);
+        if (wanted && !needed) node.open = true;
+        needed = wanted;
       });
       return node;
     });
