@@ -34,7 +34,7 @@ export class Editor {
   }
 
   show(lesson) {
-    const { dialog, own, view } = this, { steps, copy } = lesson;
+    const { dialog, own } = this, { steps, copy } = lesson;
     const saver = (text, pick, name, title) => button(text, dialog.action(async () => save(pick(await own.change()), name)), { title });
     this.listed = own.file;
     dialog.body.replaceChildren(...(steps.length ? this.listing(lesson) : [el("p", {}, HOW_TO_START)]));
