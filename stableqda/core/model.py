@@ -20,7 +20,7 @@ from stableqda.core.densities.reach import Reach
 from stableqda.core.densities.shapes import Shapes
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.posteriors import winners
-from stableqda.core.spec import Spec
+from stableqda.core.spec import PLAIN_ESTIMATORS, Spec
 from stableqda.core.stopping import stop_if_unwanted
 from stableqda.core.transforms.indicators import Indicators
 from stableqda.core.transforms.transform import Transform
@@ -244,6 +244,8 @@ def with_reach(model: Model, rows: LabelledRows) -> Model:
     p, each = model.laws[0].p, max(REACH_ROWS // len(rows.classes), 20)
     if rows.counts.min() < REACH_ROWS_PER_COLUMN * p:
         return model
+    if model.spec.estimator in PLAIN_ESTIMATORS and not model.spec.pooling:
+        return replace(model, reach=Reach.of_covariances(len(rows.classes), p))
     chosen = [own[:: 1 + len(own) // each] for own in rows.class_rows()]
     squared, start, distances = model.distances(rows.X[np.concatenate(chosen)]), 0, []
     for k, own in enumerate(chosen):

@@ -137,7 +137,14 @@ def test_score_samples_and_typicality_are_those_of_gaussian_classes():
 
 @pytest.mark.parametrize(
     "model",
-    [LDA(), QDA(), StableQDA(), StableQDA(components=2), QDA(symmetrize="normal-scores")],
+    [
+        LDA(),
+        QDA(),
+        StableQDA(),
+        StableQDA(estimator="standard"),
+        StableQDA(components=2),
+        QDA(symmetrize="normal-scores"),
+    ],
     ids=repr,
 )
 def test_a_row_with_a_slipped_decimal_point_is_unlike_every_class(model):

@@ -35,5 +35,10 @@ class Reach:
                 break
         return cls(law, medians / law.mass_distance(0.5))
 
+    @classmethod
+    def of_covariances(cls, n_classes: int, p: int) -> Self:
+        """Where the scatters are the classes' covariances: about the heaviest tail that has one."""
+        return cls(Student(3.0, p), np.full(n_classes, 1 / 3))
+
     def standardized(self, squared: Floats, owners: Ints) -> Floats:
         return np.minimum(squared, 1e200) / self.scales[owners, None]
