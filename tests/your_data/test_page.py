@@ -127,6 +127,13 @@ def test_a_table_with_no_label_says_so_and_shows_no_other():
     assert "No column can be the label" in visit.app.error[0].value and not visit.app.subheader
 
 
+def test_a_refused_file_is_named_and_can_be_dismissed(lender):
+    study = lender.work.study
+    lender.tab.receive("table", File("bad.csv", b"x,y\n"))
+    assert "no rows" in lender.settle().error[0].value
+    assert not lender.press("Dismiss").error and lender.work.study is study
+
+
 def test_a_toss_up_is_asked_before_any_model_is_fitted():
     frame = loans().rename(columns={"label": "north"})
     frame.insert(0, "south", np.where(frame["debt"].round(2) * 100 % 2 < 1, "u", "v"))

@@ -46,10 +46,11 @@ def choose_columns(menus: DeltaGenerator) -> Columns | None:
         if source == _GENERATED:
             offer_forgetting(tab)
             return None
-        axes = st.container()  # above the picker, which can grow long
+        trouble, axes = st.container(), st.container()  # above the picker, which can grow long
         loaded = choose_table(tab, "iris")
         if loaded:
-            show_trouble(tab, loaded)
+            with trouble:
+                show_trouble(tab, loaded)
     if loaded is None:
         show_trouble(tab, loaded)
         st.caption('The menu "Choose data" is at the top right.')

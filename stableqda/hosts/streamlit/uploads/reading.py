@@ -55,6 +55,8 @@ def show_refusal(tab: Tab, kept: LoadedTable | None) -> None:
         _show_encodings(tab, "refused", file.overrides.get("encoding"), "page")
         with st.expander("Say how to read it"):
             _show_overrides(tab, "refused", None)
+        if kept:
+            st.button("Dismiss", on_click=tab.show, args=(tab.showing,), type="tertiary")
     elif tab.refusal and not tab.upload:
         st.error(markdown_text(tab.refusal))
     elif kept and kept.table.reading.guessed_encoding:
