@@ -1,5 +1,6 @@
 """The exported site against the baseline app: its size, its start, and a drag, near and far."""
 
+import argparse
 import tempfile
 import time
 from collections.abc import Iterator
@@ -9,11 +10,16 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks.browser import chromium, static_server
-from benchmarks.live_view import baseline_ms, pictures_per_second
+from benchmarks.live_view import (
+    BASELINE_PICTURE,
+    baseline_server,
+    key_press_ms,
+    pictures_per_second,
+    visit,
+)
 from benchmarks.timing import print_table
 from stableqda.hosts.site.export import export_site
 
-VISITS = 5
 # Records, by the page's own clock, when there is a picture, and when Python has redrawn it.
 _STOPWATCH = """
 window.seen = {};
@@ -38,24 +44,34 @@ def first_visit(browser: Browser, url: str) -> tuple[float, float, float]:
         return seen["picture"] / 1000, seen["live"] / 1000, pictures_per_second(page)
 
 
-def rows(browser: Browser, folder: Path) -> Iterator[list[str]]:
-    for delay in (0.0, 0.1):
-        usual = baseline_ms(browser) / 1000
-        with static_server(folder, delay) as server:
-            visits = [first_visit(browser, server.url) for _ in range(VISITS)]
-        picture, live, rate = map(median, zip(*visits, strict=True))
-        ratios = [f"{picture / usual:.2f}", f"{live / usual:.1f}", f"{rate * usual:.0f}"]
-        yield [f"{1000 * delay:.0f}", f"{usual:.2f}", *ratios, f"{server.sent / VISITS / 1e6:.1f}"]
+def rows(browser: Browser, folder: Path, visits: int) -> Iterator[list[str]]:
+    """Each visit is set against redraws of the baseline that were timed just before it."""
+    with baseline_server() as server, visit(browser, server.url, BASELINE_PICTURE) as baseline:
+        for delay in (0.0, 0.1):
+            ratios = []
+            with static_server(folder, delay) as host:
+                for _ in range(visits):
+                    usual = (
+                        median(key_press_ms(baseline, BASELINE_PICTURE) for _ in range(2)) / 1000
+                    )
+                    picture, live, rate = first_visit(browser, host.url)
+                    ratios.append((usual, picture / usual, live / usual, rate * usual))
+            cells = [*map(median, zip(*ratios, strict=True)), host.sent / visits / 1e6]
+            yield [f"{1000 * delay:.0f}", *(f"{cell:.3g}" for cell in cells)]
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    # The baseline's slider has room for so many presses.
+    parser.add_argument("--visits", type=int, default=5, choices=range(1, 7))
+    visits = parser.parse_args().visits
     header = ["delay, ms", "baseline redraw, s", "first picture, redraws", "live, redraws"]
     header += ["drag, pictures a redraw", "sent, MB"]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         start = time.perf_counter()
         export_site(Path(folder), report=lambda _: None)
         print(f"The export took {time.perf_counter() - start:.0f} s.\n")
-        print_table(header, rows(browser, Path(folder)))
+        print_table(header, rows(browser, Path(folder), visits))
 
 
 if __name__ == "__main__":
