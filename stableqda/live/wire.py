@@ -26,6 +26,8 @@ from stableqda.live.reshaping import handle_spots
 from stableqda.live.scene import Scene, models_in_use
 from stableqda.live.settings import CLASS_FIELDS, PLAIN_CONTROLS
 
+_STEPS_PER_SIDE, _PEN_UP = 8192, -32768  # of a curve in 16-bit integers, as in `web/live/dom.js`
+
 
 def frame_payload(
     scene: Scene, extra: Sequence[Line] = (), request: Mapping[str, Any] | None = None
@@ -151,7 +153,11 @@ def _section(scene: Scene, request: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _curve(points: ArrayLike) -> str:
-    return _packed(np.clip(points, -1e4, 1e4), "<f4")
+    """Its first letter says how it is packed: "s" in half the space, or "f" if it runs far out."""
+    steps = np.multiply(points, _STEPS_PER_SIDE)
+    if np.fmax.reduce(abs(steps), axis=None, initial=0) < -_PEN_UP - 1:
+        return "s" + _packed(np.fmax(np.rint(steps), _PEN_UP), "<i2")
+    return "f" + _packed(np.clip(points, -1e4, 1e4), "<f4")
 
 
 def _packed(values: ArrayLike, dtype: DTypeLike) -> str:

@@ -1,6 +1,7 @@
 import gc
 import json
 import tracemalloc
+from base64 import b64decode
 from dataclasses import replace
 from itertools import combinations
 
@@ -196,6 +197,16 @@ def test_any_settings_and_gestures_give_a_sound_frame(visitor, random_settings, 
         frame = send({"do": action, "at": at, "k": 1})
         assert_sound(frame)
         assert from_link(frame["link"]) == state.settings
+
+
+@pytest.mark.parametrize(("reach", "kind"), [(1, "s"), (500, "f")])
+def test_a_curve_reaches_the_browser_within_a_tenth_of_a_pixel(reach, kind):
+    scene = build_scene(Settings(bayes=False))
+    curve = reach * np.array([[0.1, -2], [np.nan, np.nan], [3.3, 1]])
+    text = frame_payload(scene, [Line(curve)])["lines"][0]["points"]
+    numbers = np.frombuffer(b64decode(text[1:]), {"s": "<i2", "f": "<f4"}[text[0]]).reshape(-1, 2)
+    arrived = np.where(numbers == -32768, np.nan, numbers / 8192) if kind == "s" else numbers
+    np.testing.assert_allclose(arrived, scene.viewport.to_view(curve), atol=1e-4)
 
 
 def test_extra_lines_are_drawn_in_their_own_panel():

@@ -4,11 +4,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from stableqda.core.arrays import Bools, Floats, Ints
 from stableqda.core.holdout.folds import Split, stratified_splits, thin
@@ -97,10 +98,18 @@ class GeneratedTrial(Trial):
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.names = scenario, tuple(CLASS_LETTERS[: len(scenario.classes)])
-        self.training, self.held_out = scenario.training(), scenario.held_out()
+        self._clean = Scenario(scenario.tail, scenario.classes, seed=scenario.seed)
+        self.training, self.held_out = scenario.training(), _held_out(self._clean)
 
     def fit(self, learn: Learner) -> Fit:
         return self.tried(learn(self._training_set()))
+
+    @memo
+    def tail(self, held_out: bool, share: float) -> Bools:
+        if not held_out:
+            return tail_rows(*self.training, share)
+        packed = _held_out_tail(self._clean, share)
+        return np.unpackbits(packed, count=len(self.held_out.codes)).astype(bool)
 
     def tried(self, model: Model) -> Fit:
         return Fit(model, model.predict(self.held_out.X))
@@ -110,6 +119,21 @@ class GeneratedTrial(Trial):
         rows = LabelledRows(*self.training, np.array(self.names), self.columns)
         # Each estimator is shown as it is, since its failures are among the things to see.
         return TrainingSet(rows, copies_together=False, fall_back=False)
+
+
+@lru_cache(maxsize=2)
+def _held_out(scenario: Scenario) -> Points:
+    """Shared, so never to be written to."""
+    return scenario.held_out()
+
+
+@lru_cache(maxsize=1024)
+def _held_out_tail(scenario: Scenario, share: float) -> NDArray[np.uint8]:
+    """The tail rows as bits, kept because finding them is a fifth of a frame.
+
+    They are the same for every visitor, whatever is done to the training rows.
+    """
+    return np.packbits(tail_rows(*_held_out(scenario), share))
 
 
 class _Fold(NamedTuple):

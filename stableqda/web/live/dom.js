@@ -46,7 +46,17 @@ function patchOne(old, fresh) {
   patch(old, [...fresh.childNodes]);
 }
 
-export function unpack(text, Type = Float32Array) {
+export function unpack(text, Type) {
   const bytes = Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
   return new Type(bytes.buffer);
+}
+
+const STEPS_PER_SIDE = 8192, PEN_UP = -32768;
+
+// x, y, x, y, ... in the unit square, with NaN where the pen is lifted. `live/wire.py` packs them.
+export function unpackCurve(text) {
+  if (text[0] !== "s") return unpack(text.slice(1), Float32Array);
+  const steps = unpack(text.slice(1), Int16Array), xy = new Float32Array(steps.length);
+  for (let i = 0; i < xy.length; i++) xy[i] = steps[i] === PEN_UP ? Number.NaN : steps[i] / STEPS_PER_SIDE;
+  return xy;
 }

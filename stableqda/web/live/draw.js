@@ -1,6 +1,6 @@
 // Paints a frame. Python sends every shape in the unit square, with y pointing up.
 
-import { el, unpack } from "./dom.js";
+import { el, unpack, unpackCurve } from "./dom.js";
 import { sprite, stamp } from "./marks.js";
 
 const REGION_TINT = 0.16;
@@ -17,7 +17,7 @@ export class Painter {
     this.width = Math.round(look.width * devicePixelRatio);
     this.height = Math.round(look.height * devicePixelRatio);
     if (!this.width || !this.height) return;
-    this.points = unpack(frame.points);
+    this.points = unpackCurve(frame.points);
     // What is the same in every panel is drawn once.
     const under = this.penFor(this.layers.under), over = this.penFor(this.layers.over);
     this.paintPoints(under);
@@ -54,7 +54,7 @@ export class Painter {
   }
 
   path(packed) {
-    const xy = unpack(packed), path = new Path2D();
+    const xy = unpackCurve(packed), path = new Path2D();
     for (let i = 0, down = false; i < xy.length; i += 2) {
       const drawn = !Number.isNaN(xy[i]);
       const x = xy[i] * this.width, y = (1 - xy[i + 1]) * this.height;

@@ -1,7 +1,7 @@
 // Turns the pointer on a panel into changes for Python. Data change only when that is meant:
 // a drawn point moves only with the Move tool, and a finger picks nothing up in passing.
 
-import { unpack } from "./dom.js";
+import { unpackCurve } from "./dom.js";
 
 const DRAG_FROM = 4; // pixels; a shorter move is a click
 const PICK_UP_AFTER = 350; // milliseconds of a resting finger
@@ -11,7 +11,7 @@ const gap = (canvas, a, b) => Math.hypot((a[0] - b[0]) * canvas.clientWidth, (a[
 // The nearest training point within `reach` pixels, among the last `count` that are drawn.
 export function pointNear(canvas, frame, at, reach, count = Infinity) {
   if (frame.values.points !== "training") return null;
-  const xy = unpack(frame.points);
+  const xy = unpackCurve(frame.points);
   let found = null;
   for (let i = Math.max(0, xy.length - 2 * count); i < xy.length; i += 2) {
     const distance = gap(canvas, at, [xy[i], xy[i + 1]]);
