@@ -13,11 +13,15 @@ from stableqda.core.blend.trees import audition_trees
 Auditions = dict[str, Audition]
 
 SCREENED = 10
+FEW_COLUMNS = 4
 _CLUSTERS = {
     "LDA": ClusterRecipe(0, shrinkage=0.01, most_columns=150),
     "one light-tailed ellipse": ClusterRecipe(1, shrinkage=0.02, pooling=0.3, degrees=100),
     "one heavy-tailed ellipse": ClusterRecipe(1, steps=3, shrinkage=0.02, pooling=0.3, degrees=2),
     "4 clusters": ClusterRecipe(4, starts=2, steps=2),
+    "4 heavy-tailed clusters": ClusterRecipe(
+        4, starts=2, steps=6, shrinkage=0.5, pooling=0.3, most_columns=FEW_COLUMNS, degrees=2
+    ),
     "16 clusters": ClusterRecipe(16, starts=2),
     "4 clusters of normal scores": ClusterRecipe(4, normal=True, steps=1, screen=True),
     "16 clusters of normal scores": ClusterRecipe(16, normal=True),
@@ -40,6 +44,8 @@ def lineup(material: Material) -> list[Callable[[], Auditions]]:
 def _suits(recipe: ClusterRecipe, material: Material) -> bool:
     if recipe.most_columns == SCREENED:
         return material.rows.bins.shape[1] > 2 * SCREENED
+    if recipe.most_columns == FEW_COLUMNS and material.rows.bins.shape[1] > FEW_COLUMNS:
+        return False  # its many steps pay only where the clusters can be placed precisely
     # With fewer rows it would only repeat the member with the next smaller number of clusters.
     return np.bincount(material.codes).max() >= ROWS_PER_CLUSTER * (recipe.clusters // 2)
 
