@@ -68,7 +68,8 @@ def case(name: str, X: pd.DataFrame, y: Any) -> Case:
 def tables(source: str | None) -> Iterator[tuple[str, pd.DataFrame, Any]]:
     if source is None:
         for name in BUNDLED:
-            yield name, *load_dataset(name)
+            X, y = load_dataset(name)
+            yield name, X, y
     elif source in ("tuned-on", "held-apart"):
         for family in TUNED_ON if source == "tuned-on" else HELD_APART:
             yield family.__name__, *family(np.random.default_rng(0))
