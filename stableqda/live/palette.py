@@ -10,7 +10,6 @@ _COLOURS = (*_OKABE_ITO, "#A8326B", "#999933", "#6A5ACD", "#8C510A", "#33CCBB", 
 _GOLDEN_TURN = 0.381966  # steps round the colour wheel without ever coming back to a hue
 # Plotly's names.
 _MARKERS = ("circle", "triangle-up", "square", "diamond", "triangle-down", "cross")
-_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 MODEL_NAMES = {key: model.name for key, model in MODELS.items()}
 MODEL_NAMES |= {"logistic": "Logistic regression", "naive": "Naive Bayes"}
@@ -47,11 +46,6 @@ def class_colour(k: int) -> str:
 
 def class_marker(k: int) -> str:
     return _MARKERS[k % len(_MARKERS)]
-
-
-def line_dash(position: int) -> str:
-    """Plotly's dash for the model at this position in a list of any length."""
-    return _DASHES[position % len(_DASHES)]
 
 
 def translucent(colour: str, opacity: float) -> str:
