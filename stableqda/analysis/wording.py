@@ -1,11 +1,11 @@
 """Lines for a terminal, and probabilities in words."""
 
-from stableqda.tables.phrases import DIRECTION_CONTROLS
+from stableqda.live.names import END_ISOLATE, ISOLATE, plain_text
 
 
 def printable(text: str) -> str:
     """One line, in which no name from a file can steer the terminal."""
-    plain = text.translate(DIRECTION_CONTROLS)
+    plain = plain_text(text).replace(ISOLATE, "").replace(END_ISOLATE, "")
     return "".join(each if each.isprintable() else " " for each in plain)
 
 

@@ -3,20 +3,16 @@
 import unicodedata
 from collections.abc import Sequence
 
+from stableqda.live.names import END_ISOLATE, ISOLATE, shortened
+
 LONGEST_NAME = 40
-_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
-DIRECTION_CONTROLS = dict.fromkeys(
-    [0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-)
 
 
 def shown(name: object, longest: int = LONGEST_NAME) -> str:
     """A name on one short line, which cannot reverse the words or figures around it."""
-    text = " ".join(str(name).translate(DIRECTION_CONTROLS).split())
-    if len(text) > longest:
-        text = f"{text[: longest - 1]}…"
+    text = shortened(name, longest)
     right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
-    return f"{_ISOLATE}{text}{_END_ISOLATE}" if right_to_left else text
+    return f"{ISOLATE}{text}{END_ISOLATE}" if right_to_left else text
 
 
 def quoted(text: str, longest: int = LONGEST_NAME) -> str:
