@@ -13,7 +13,7 @@ from benchmarks.browser import chromium, streamlit_server
 from benchmarks.live_view import LIVE_PICTURE, baseline_ms
 from benchmarks.timing import print_table, seconds
 from stableqda.evidence import CLAIMS
-from stableqda.evidence.experiment import Claim
+from stableqda.evidence.experiment import PosterClaim
 
 READY = {
     "Lessons": '[data-step][aria-busy="false"]',
@@ -29,7 +29,7 @@ def change_page(page: Page, name: str) -> None:
     page.locator(READY[name]).first.wait_for()
 
 
-def open_claim(page: Page, claim: Claim) -> None:
+def open_claim(page: Page, claim: PosterClaim) -> None:
     page.locator(".st-key-evidence-open").get_by_text(claim.title, exact=True).click()
     page.locator(".st-key-evidence-chart").get_by_label(claim.title).locator(
         ".main-svg"

@@ -17,7 +17,7 @@ from stableqda.analysis.measures import METRICS
 from stableqda.core.spec import Spec
 from stableqda.errors import InputError
 from stableqda.evidence.claims import real_data
-from stableqda.evidence.experiment import Trial, run_trials
+from stableqda.evidence.experiment import Replicate, run_trials
 from stableqda.evidence.report import markdown_table, verdict_report
 from stableqda.tables import read_table
 
@@ -60,7 +60,7 @@ def main(arguments: list[str] | None = None) -> None:
     if not paths:
         parser.error(f"There is no .csv file in {options.folder}.")
     try:
-        print(report(run_trials((Trial(trial, (path,)) for path in paths), options.jobs)))
+        print(report(run_trials((Replicate(trial, (path,)) for path in paths), options.jobs)))
     except InputError as error:
         parser.error(str(error))
 

@@ -9,7 +9,7 @@ from stableqda.analysis.importance import Importance
 from stableqda.analysis.plan import Plan
 from stableqda.analysis.settings import Settings, suggest_settings
 from stableqda.analysis.study import Study
-from stableqda.analysis.verdict import Verdict, judge
+from stableqda.analysis.verdict import Conclusion, judge
 
 __all__ = [
     "Comparison",
@@ -21,7 +21,7 @@ __all__ = [
     "Plan",
     "Settings",
     "Study",
-    "Verdict",
+    "Conclusion",
     "compare",
     "decide",
     "diagnose",

@@ -11,7 +11,7 @@ WIDEST_LINEAR = 8  # the range, in widths of the middle half
 TICKS = 7
 
 
-class Axis(NamedTuple):
+class ColumnAxis(NamedTuple):
     """From `low` to `high`, in data units. With a `scale` it draws asinh((x - centre) / scale)."""
 
     low: float

@@ -62,7 +62,7 @@ class Decision:
 LIKELIEST = Decision()
 
 
-class Outcome(NamedTuple):
+class Consequences(NamedTuple):
     """What a decision does to one model's held-out rows.
 
     `cut` is the log-odds from which a new row raises an alert; NaN where none is needed, as for
@@ -83,7 +83,7 @@ class Outcome(NamedTuple):
         return float(expit(self.cut))
 
 
-def decide(model: Contender, decision: Decision) -> Outcome:
+def decide(model: Contender, decision: Decision) -> Consequences:
     comparison, predictions = model.comparison, model.predictions
     marker, positive, odds = comparison.marker(), comparison.positive, predictions.odds
     if decision.kind == "likeliest":
@@ -104,7 +104,9 @@ def decide(model: Contender, decision: Decision) -> Outcome:
     priced = f", at a cost of {cost:,.10g}" if decision.kind == "costs" else ""
     matrix = confusion(marker.codes, predicted, marker.n_classes)
     sentence = f"{rule} {counts}{priced}."
-    return Outcome(cut, predicted, matrix, alerts, cost, rule, sentence, _CAVEATS[decision.kind])
+    return Consequences(
+        cut, predicted, matrix, alerts, cost, rule, sentence, _CAVEATS[decision.kind]
+    )
 
 
 _CAVEATS = {

@@ -12,7 +12,7 @@ from stableqda.analysis.importance import Importance
 from stableqda.analysis.intervals import Difference
 from stableqda.analysis.measures import METRICS, Metric
 from stableqda.analysis.study import Study
-from stableqda.analysis.verdict import Verdict
+from stableqda.analysis.verdict import Conclusion
 from stableqda.core.arrays import Ints
 from stableqda.core.estimation.rule import RULE_ALPHA_LIMITS
 from stableqda.core.spec import LIKELIHOODS
@@ -53,7 +53,7 @@ def gap_text(metric: Metric, gap: Difference) -> str:
     return "{} ({} to {})".format(*map(metric.show_gap, gap))
 
 
-def comparison_table(comparison: Comparison, verdict: Verdict) -> pd.DataFrame:
+def comparison_table(comparison: Comparison, verdict: Conclusion) -> pd.DataFrame:
     """Best first, the deciding metric first; then the models with no result, and why."""
     keys = sorted(METRICS, key=lambda key: key != verdict.metric)
     titles = {key: METRICS[key].name for key in keys}

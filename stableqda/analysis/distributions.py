@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stableqda.analysis.axes import Axis
+from stableqda.analysis.axes import ColumnAxis
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.study import Study
 from stableqda.core.arrays import Floats
@@ -56,7 +56,7 @@ def column_distribution(study: Study, model: Contender, column: str) -> Distribu
         return Distribution(
             column, None, levels, observed, None, shares, ticks, list(levels), caption.strip()
         )
-    axis = Axis.around(data.X[:, j])
+    axis = ColumnAxis.around(data.X[:, j])
     edges = _edges(axis, data.X[:, j], int(np.median(data.counts)))
     observed = _shares(data, axis.position(data.X[:, j]), edges) / np.diff(edges)
     grid = np.linspace(edges[0], edges[-1], GRID_POINTS)
@@ -68,7 +68,7 @@ def column_distribution(study: Study, model: Contender, column: str) -> Distribu
     )
 
 
-def _edges(axis: Axis, values: Floats, class_size: int) -> Floats:
+def _edges(axis: ColumnAxis, values: Floats, class_size: int) -> Floats:
     """Whole numbers get bins of whole widths, or the bars would beat like a comb."""
     count = int(np.clip(2 * np.sqrt(class_size), *BIN_RANGE))
     edges = axis.even_positions(count + 1)

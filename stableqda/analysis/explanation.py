@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from stableqda.analysis.axes import Axis
+from stableqda.analysis.axes import ColumnAxis
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.cuts import classes_at_cut
 from stableqda.analysis.decision import LIKELIEST, Decision, decide
@@ -96,7 +96,7 @@ def posterior_along(
     if j in data.levels:
         values, index = np.arange(len(data.levels[j]), dtype=float), list(data.levels[j])
     else:
-        axis = Axis.around(data.X[:, j])
+        axis = ColumnAxis.around(data.X[:, j])
         own = x[j : j + 1][~np.isnan(x[j : j + 1])]
         axis = axis._replace(low=min(axis.low, *own, np.inf), high=max(axis.high, *own, -np.inf))
         values = np.union1d(axis.value(axis.even_positions(CURVE_POINTS)), own)

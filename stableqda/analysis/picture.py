@@ -29,7 +29,7 @@ HUGE = 1e30  # in place of infinity, which has no contours
 _FIRST = Entry(STABLE, Spec("surrogate", estimator="standard", pooling=0.1))
 
 
-class Picture(NamedTuple):
+class FlatView(NamedTuple):
     """`regions` (y, x) has the class at each grid point, and `margins` (K, y, x) its lead there.
 
     `rows` are the points' positions in the study's data. In a `flat` picture y is only jitter.
@@ -49,7 +49,7 @@ class Picture(NamedTuple):
 
 def class_picture(
     study: Study, model: Contender | None = None, decision: Decision = LIKELIEST
-) -> Picture:
+) -> FlatView:
     """One or two measurements are shown as they are, and more on their discriminant axes."""
     data, (rows, plane) = study.data, _plane(study)
     own_axes, flat = _has_own_axes(data), plane.X.shape[1] == 1
@@ -80,7 +80,7 @@ def class_picture(
     names = [*map(shown, plane.column_names), ""] if own_axes else [*plane.column_names, ""]
     regions = scores.argmax(axis=1).reshape(len(ys), len(xs))
     margins = _margins(scores).T.reshape(-1, len(ys), len(xs))
-    return Picture(
+    return FlatView(
         (names[0], names[1]), points, plane.codes, rows, xs, ys, regions, margins, caption, flat
     )
 

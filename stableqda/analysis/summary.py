@@ -10,7 +10,7 @@ from stableqda.analysis.diagnosis import Diagnosis
 from stableqda.analysis.importance import Importance
 from stableqda.analysis.measures import METRICS
 from stableqda.analysis.study import Study
-from stableqda.analysis.verdict import Verdict, judge
+from stableqda.analysis.verdict import Conclusion, judge
 
 JSON_VERSION = 1  # keys may be added; it changes when one goes, or changes its meaning
 _VERDICT_KEYS = (
@@ -102,7 +102,7 @@ def _decision(model: Contender, decision: Decision) -> dict[str, Any]:
     }
 
 
-def _model(study: Study, verdict: Verdict, name: str) -> dict[str, Any]:
+def _model(study: Study, verdict: Conclusion, name: str) -> dict[str, Any]:
     comparison = study.comparison
     result = comparison.results[name]
     counts = zip(result.tail_correct.tolist(), comparison.marker().tail_total.tolist(), strict=True)

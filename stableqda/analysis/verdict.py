@@ -16,7 +16,7 @@ FEWEST_TO_RANK = 10  # held-out rows of the class of interest, below which an ar
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Conclusion:
     """`gaps[metric][name]` is that model minus the best; `tied` may each be as good as the best.
 
     The intervals hold for all pairs of models at once, so picking the best does not flatter it.
@@ -45,7 +45,7 @@ class Verdict:
         return "behind" if self.gaps[self.metric][name].value else "same as best"
 
 
-def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict:
+def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Conclusion:
     """The verdict on the models that have finished so far."""
     ranking, key = comparison.ranking(), comparison.metric
     results, metric = comparison.results, METRICS[key]
@@ -74,7 +74,7 @@ def judge(comparison: Comparison, diagnosis: Diagnosis | None = None) -> Verdict
         rule, agrees = _rule(comparison, diagnosis.rule.estimator, best, criticals[key], too_few)
     blind = comparison.marker().blind().measures[key]
     informative = _beats_guessing(comparison, best, criticals[key])
-    return Verdict(
+    return Conclusion(
         key,
         best,
         tied,

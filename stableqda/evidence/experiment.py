@@ -8,10 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 from joblib import Parallel, delayed
 
-from stableqda.threads import serial_blas
 from stableqda.evidence.settings import CONTROLS, Settings
 from stableqda.evidence.verdicts import Verdict
-from stableqda.live.setting_table import Choice, Slider
+from stableqda.live.setting_table import Menu, Slider
 from stableqda.threads import serial_blas
 
 CREDIT = (
@@ -21,7 +20,7 @@ CREDIT = (
 GENERATOR = ("features", "separation", "correlation", "seeds", "first_seed")
 
 
-class Trial(NamedTuple):
+class Replicate(NamedTuple):
     function: Callable[..., list[dict]]
     arguments: tuple[Hashable, ...]
 
@@ -31,7 +30,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Claim:
+class PosterClaim:
     """`says`, `method` and `data` put the claim, the experiment and its rows in words.
 
     `rounds` lists the trials seed by seed, or set by set. `judge` takes whole rounds.
@@ -42,13 +41,13 @@ class Claim:
     says: str
     method: Callable[[Settings], str]
     data: Callable[[Settings], str]
-    rounds: Callable[[Settings], list[list[Trial]]]
+    rounds: Callable[[Settings], list[list[Replicate]]]
     judge: Callable[[pd.DataFrame], Verdict]
     adjustable: tuple[str, ...]
     defaults: Settings = Settings()
 
     @property
-    def controls(self) -> list[Slider | Choice]:
+    def controls(self) -> list[Slider | Menu]:
         return [CONTROLS[name] for name in self.adjustable]
 
     def run(self, settings: Settings | None = None, n_jobs: int | None = None) -> pd.DataFrame:
@@ -57,13 +56,15 @@ class Claim:
 
 def seed_rounds(
     function: Callable[..., list[dict]], settings: Settings, *grid: tuple[Hashable, ...]
-) -> list[list[Trial]]:
+) -> list[list[Replicate]]:
     """`function(settings, seed, *cell)` for each seed and each cell of the grid."""
     cells = list(product(*grid))
-    return [[Trial(function, (settings, s, *cell)) for cell in cells] for s in settings.seed_range]
+    return [
+        [Replicate(function, (settings, s, *cell)) for cell in cells] for s in settings.seed_range
+    ]
 
 
-def run_trials(trials: Iterable[Trial], n_jobs: int | None = None) -> pd.DataFrame:
+def run_trials(trials: Iterable[Replicate], n_jobs: int | None = None) -> pd.DataFrame:
     return tidy(Parallel(n_jobs)(delayed(trial.run)() for trial in trials))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from stableqda.evidence import CLAIMS, Settings
-from stableqda.evidence.experiment import Claim
+from stableqda.evidence.experiment import PosterClaim
 from stableqda.live.setting_table import read_query, write_query
 
 VERSION = "2"
@@ -15,12 +15,12 @@ _IMPLIED: dict[str, dict[str, str]] = {"1": {"scoring": "shuffled"}, VERSION: {}
 class Link(NamedTuple):
     """No claim means the overview. `problems` say what could not be read."""
 
-    claim: Claim | None
+    claim: PosterClaim | None
     settings: Settings
     problems: list[str]
 
 
-def write_link(claim: Claim, settings: Settings | None = None) -> dict[str, str]:
+def write_link(claim: PosterClaim, settings: Settings | None = None) -> dict[str, str]:
     """With `settings`, every adjustable one is written, so that the link outlives a new default."""
     values = write_query(claim.controls, settings) if settings else {}
     return {"v": VERSION, "claim": claim.key, **values}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stableqda.errors import InputError
-from stableqda.live.setting_table import Choice, Slider
+from stableqda.live.setting_table import Menu, Slider
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,12 @@ def _slider(name: str, label: str, low: float, high: float, step: float) -> Slid
     return Slider(name, name, label, "", low, high, step)
 
 
-def _choice(name: str, label: str, **options: str) -> Choice:
-    return Choice(name, name, label, "", options)
+def _choice(name: str, label: str, **options: str) -> Menu:
+    return Menu(name, name, label, "", options)
 
 
 # A class always has more rows than features, so Gaussian QDA can always be fitted.
-_CONTROLS: tuple[Slider | Choice, ...] = (
+_CONTROLS: tuple[Slider | Menu, ...] = (
     _slider("alpha", "Tail index of the data", 0.6, 2.0, 0.05),
     _slider("log10_ratio", "Determinant ratio, as a power of ten", 0.0, 8.0, 0.5),
     _slider("features", "Features", 1, 30, 1),

@@ -5,7 +5,7 @@ from typing import Any
 from stableqda.core.spec import ALPHA_RANGE
 from stableqda.live.palette import ESTIMATOR_NAMES, LIKELIHOOD_NAMES, MODEL_NAMES
 from stableqda.live.plane.shapes import MOST_CLUSTERS, MOST_ROWS
-from stableqda.live.setting_table import Buttons, Choice, Control, Number, Several, Slider, Switch
+from stableqda.live.setting_table import Buttons, Control, Menu, Number, Several, Slider, Switch
 
 _SIZES = (3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 250, 300, 400, 500, 750, 1000)
 _DATA: dict[str, Any] = {"generated_only": True}
@@ -28,7 +28,7 @@ _TABLE = (
 
     Buttons("likelihood", "l", "Likelihood", "Stable-QDA", LIKELIHOOD_NAMES,
             help="Stable is the poster's closed-form surrogate. Exact is the stable density."),
-    Choice("estimator", "e", "Estimator", "Stable-QDA", ESTIMATOR_NAMES,
+    Menu("estimator", "e", "Estimator", "Stable-QDA", ESTIMATOR_NAMES,
            help="How each class's centre and scatter are found."),
     Slider("model_tail", "ma", "Tail index of the model", "Stable-QDA", *ALPHA_RANGE, 0.02),
     Buttons("components", "co", "Components", "Stable-QDA",
@@ -61,9 +61,9 @@ _TABLE = (
     Buttons("priors", "pr", "Priors", "Priors and fitting",
             {"shares": "Class shares", "equal": "Equal", "chosen": "Chosen"}),
     Slider("prior", None, "Prior", "Priors and fitting", 0.01, 0.99, 0.01, "%", per_class=True),
-    Choice("gaussian_estimator", "ge", "Estimator of the three Gaussian models",
+    Menu("gaussian_estimator", "ge", "Estimator of the three Gaussian models",
            "Priors and fitting", ESTIMATOR_NAMES),
-    Choice("tail_source", "ts", "The model takes its tail index from", "Priors and fitting",
+    Menu("tail_source", "ts", "The model takes its tail index from", "Priors and fitting",
            {"slider": "Its slider", "data": "The data's true index", "fit": "A fit to the rows"}),
 
     Buttons("layout", "ly", "Layout", "View", {"panels": "Panels", "overlay": "Overlay"}),
@@ -74,7 +74,7 @@ _TABLE = (
             {"training": "Training", "held-out": "Held-out", "none": "None"}),
     Slider("mass", "el", "Fitted ellipses hold", "View", 0, 0.99, 0.01, "%",
            help="The probability inside each class's ellipse, under each model's own law."),
-    Choice("against", "d", "Hatch disagreement with", "View",
+    Menu("against", "d", "Hatch disagreement with", "View",
            {"none": "Nothing", **MODEL_NAMES, "bayes": "The Bayes rule"}),
     Switch("bayes", "b", "True Bayes boundary", "View", **_DATA),
     Switch("errors", "er", "Mark errors", "View"),
@@ -83,7 +83,7 @@ _TABLE = (
     Slider("tail_share", "t", "Share of rows in the tail", "View", 0.01, 0.5, 0.01, "%",
            help="Tail recall is scored on this share of each class: its farthest held-out rows."),
 
-    Choice("line_model", "lm", "Model", ALONG_THE_LINE, {**MODEL_NAMES, "bayes": "The Bayes rule"}),
+    Menu("line_model", "lm", "Model", ALONG_THE_LINE, {**MODEL_NAMES, "bayes": "The Bayes rule"}),
     Switch("line_log", "lg", "Log scale", ALONG_THE_LINE),
 )
 # fmt: on

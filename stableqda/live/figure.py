@@ -10,7 +10,15 @@ from stableqda.live.charts.markup import (
     text_width,
     words,
 )
-from stableqda.live.figure_panel import FONT, INK, Box, axes_svg, definitions, line_svg, panel_svg
+from stableqda.live.figure_panel import (
+    FONT,
+    INK,
+    PanelSize,
+    axes_svg,
+    definitions,
+    line_svg,
+    panel_svg,
+)
 from stableqda.live.line import line_chart
 from stableqda.live.names import shortened
 from stableqda.live.palette import MODEL_DASHES, MODEL_NAMES, class_colour, class_marker
@@ -31,7 +39,7 @@ def figure_svg(
     columns = 3 if count > 4 else min(count, 2)
     across, up = scene.viewport.unit if scene.generated else (1.25, 1.0)
     side = 640 if count == 1 and not small else 420
-    box = Box(side, side * min(up / across, 2))
+    box = PanelSize(side, side * min(up / across, 2))
     indent = 30 + max(text_width(text, FONT) for _, text in [(0, "0"), *scene.viewport.ticks(1)])
     heading = 2 * _LEADING * len(picture.panels[0].models) + 6
     step_x, step_y = indent + box.width + _MARGIN, heading + box.height + _UNDER_PANEL

@@ -20,7 +20,7 @@ from stableqda.live.charts.markup import (
 from stableqda.live.line import END_LETTERS, line_points
 from stableqda.live.names import shortened
 from stableqda.live.palette import class_colour, class_marker
-from stableqda.live.picture import Label, Line, Panel, Picture, region_labels
+from stableqda.live.picture import BoundaryLabel, Line, Panel, Picture, region_labels
 from stableqda.live.plane.boundaries import NODES
 from stableqda.live.scene import Scene
 
@@ -28,7 +28,7 @@ INK, FONT = "#111111", 13
 _DARKNESS = (0.04, 0.14, 0.09)  # of successive classes' regions, so that they differ in grey too
 
 
-class Box(NamedTuple):
+class PanelSize(NamedTuple):
     """One panel's size, in pixels."""
 
     width: float
@@ -42,7 +42,7 @@ class Box(NamedTuple):
         return outline(*self.pixels(points))
 
 
-def definitions(scene: Scene, picture: Picture, box: Box) -> list[str]:
+def definitions(scene: Scene, picture: Picture, box: PanelSize) -> list[str]:
     radius = float(np.clip(90 / np.sqrt(len(picture.codes) + 1), 1.8, 4.5))
     markers = [
         tag(
@@ -66,13 +66,13 @@ def definitions(scene: Scene, picture: Picture, box: Box) -> list[str]:
     ]
 
 
-def panel_svg(scene: Scene, picture: Picture, panel: Panel, box: Box) -> str:
+def panel_svg(scene: Scene, picture: Picture, panel: Panel, box: PanelSize) -> str:
     lines = [line_svg(box.path(line.points), line) for line in (*picture.lines, *panel.lines)]
     labels = [*region_labels(scene, picture, panel), *panel.labels]
     if scene.settings.line and panel.models:
         along = scene.viewport.to_view(line_points(scene))
         lines.append(line_svg(box.path(along), Line(along)))
-        labels += map(Label, END_LETTERS, along[[0, -1]].tolist())
+        labels += map(BoundaryLabel, END_LETTERS, along[[0, -1]].tolist())
     marks = [_uses("tail", box, picture.points[picture.tails])]
     if panel.errors is not None:
         marks.append(_uses("error", box, picture.points[panel.errors]))
@@ -92,7 +92,7 @@ def panel_svg(scene: Scene, picture: Picture, panel: Panel, box: Box) -> str:
     )
 
 
-def axes_svg(scene: Scene, box: Box, indent: float) -> str:
+def axes_svg(scene: Scene, box: PanelSize, indent: float) -> str:
     (width, height), (across, up) = box, map(shortened, scene.trial.columns)
     parts, ticks = [], ""
     for u, text in scene.viewport.ticks(0):
@@ -118,7 +118,7 @@ def line_svg(path: str, line: Line) -> str:
     return tag("path", d=path, fill="none", stroke=colour, **pen)
 
 
-def _background(panel: Panel, n_classes: int, box: Box) -> list[str]:
+def _background(panel: Panel, n_classes: int, box: PanelSize) -> list[str]:
     shapes = []
     if panel.regions is not None:
         shapes.append(tag("rect", width=box.width, height=box.height, fill=_tint(n_classes - 1)))
@@ -142,7 +142,7 @@ def _background(panel: Panel, n_classes: int, box: Box) -> list[str]:
     return shapes
 
 
-def _points(picture: Picture, box: Box) -> list[str]:
+def _points(picture: Picture, box: PanelSize) -> list[str]:
     groups = []
     for k in np.unique(picture.codes).tolist():
         own, colour = picture.codes == k, class_colour(k)
@@ -153,7 +153,7 @@ def _points(picture: Picture, box: Box) -> list[str]:
     return groups
 
 
-def _label(label: Label, box: Box) -> str:
+def _label(label: BoundaryLabel, box: PanelSize) -> str:
     (x,), (y,) = box.pixels(np.array(label.at))
     half = text_width(label.text, FONT) / 2 + 4
     x, y = min(max(x, half), box.width - half), min(max(y, 10), box.height - 10)
@@ -161,7 +161,7 @@ def _label(label: Label, box: Box) -> str:
     return plate + words(label.text, x, y, bold=True)
 
 
-def _uses(name: str, box: Box, points: Floats) -> str:
+def _uses(name: str, box: PanelSize, points: Floats) -> str:
     spots = np.column_stack(box.pixels(points)).tolist()
     return "".join(f'<use xlink:href="#{name}" x="{x:.1f}" y="{y:.1f}"/>' for x, y in spots)
 

@@ -32,7 +32,7 @@ class Line:
     model: str | None = None
 
 
-class Label(NamedTuple):
+class BoundaryLabel(NamedTuple):
     text: str
     at: Sequence[float]
 
@@ -47,7 +47,7 @@ class Panel:
     hatched: Floats | None = None
     errors: Ints | None = None
     lines: list[Line] = field(default_factory=list)
-    labels: list[Label] = field(default_factory=list)
+    labels: list[BoundaryLabel] = field(default_factory=list)
 
 
 class Picture(NamedTuple):
@@ -108,15 +108,15 @@ def _panel(scene: Scene, models: tuple[str, ...], extra: Sequence[Line]) -> Pane
     return panel
 
 
-def _boundary_labels(scene: Scene, shown: dict[str, Outcome]) -> list[Label]:
+def _boundary_labels(scene: Scene, shown: dict[str, Outcome]) -> list[BoundaryLabel]:
     curves = {MODEL_NAMES[key]: outcome.map.boundary() for key, outcome in shown.items()}
     if scene.settings.bayes and "bayes" in scene.outcomes:
         curves["Bayes rule"] = scene.outcomes["bayes"].map.boundary()
     spots = spots_on_curves(list(curves.values()))
-    return [Label(name, spot) for name, spot in zip(curves, spots, strict=True) if spot]
+    return [BoundaryLabel(name, spot) for name, spot in zip(curves, spots, strict=True) if spot]
 
 
-def region_labels(scene: Scene, picture: Picture, panel: Panel) -> list[Label]:
+def region_labels(scene: Scene, picture: Picture, panel: Panel) -> list[BoundaryLabel]:
     """Each class's name, well inside its region, for print that may have no colour."""
     fitted = [scene.outcomes[key] for key in panel.models if key in scene.outcomes]
     if not fitted or scene.settings.fill == "none":
@@ -126,7 +126,7 @@ def region_labels(scene: Scene, picture: Picture, panel: Panel) -> list[Label]:
         spot_in_region(winners == k, picture.points, taken) for k in range(len(scene.trial.names))
     ]
     return [
-        Label(shortened(name), spot)
+        BoundaryLabel(shortened(name), spot)
         for name, spot in zip(scene.trial.names, spots, strict=True)
         if spot
     ]

@@ -79,7 +79,7 @@ class Number(Slider):
 
 
 @dataclass(frozen=True)
-class Choice(Control):
+class Menu(Control):
     options: Mapping[str, str]
 
     def checked(self, value: Any) -> Any:
@@ -90,16 +90,16 @@ class Choice(Control):
 
 
 @dataclass(frozen=True)
-class Buttons(Choice):
+class Buttons(Menu):
     """A choice with all its options in sight."""
 
 
 @dataclass(frozen=True)
-class Several(Choice):
+class Several(Menu):
     def checked(self, value: Any) -> tuple[str, ...]:
         if not isinstance(value, list | tuple) or not value:
             raise InputError(f"{self.label} needs at least one choice.")
-        chosen = {Choice.checked(self, option) for option in value}
+        chosen = {Menu.checked(self, option) for option in value}
         return tuple(option for option in self.options if option in chosen)
 
     def read(self, text: str) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from stableqda.errors import InputError
 from stableqda.tables import limits
 from stableqda.tables.decimal_mark import DecimalMark, column_mark, guess_decimal_mark
 from stableqda.tables.dialect import Dialect, unclosed_quote
-from stableqda.tables.layout import Layout
+from stableqda.tables.layout import FileLayout
 from stableqda.tables.numerals import COMMON_MISSING, is_measurement, join_parts
 from stableqda.tables.source import NOT_A_TABLE, Content
 
@@ -47,7 +47,12 @@ class _Block:
 
 
 def parse_body(
-    data: Content, start: int, dialect: Dialect, layout: Layout, decimal: str | None, as_text: bool
+    data: Content,
+    start: int,
+    dialect: Dialect,
+    layout: FileLayout,
+    decimal: str | None,
+    as_text: bool,
 ) -> Body:
     """The records from byte `start` on. `decimal` is the user's decimal mark, if any."""
     width = len(layout.names)

@@ -16,7 +16,7 @@ NO_ROWS = "The file has no rows of data. Check that the export finished, and sav
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     names: Row  # one for each cell of a row; empty where the file gives none
     header: int  # its line, or 0
     first_line: int  # of the data
@@ -115,7 +115,7 @@ class _Shape:
         return counts_up and filled(row) > 2 and row not in self.body
 
 
-def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
+def find_layout(records: list[tuple[int, Row]], header: int | None) -> FileLayout:
     """`header` is the line of the column names, 0 for none, or None to guess."""
     every_line = [line for line, _ in records]
     records = [(line, row) for line, row in records if any(row)]
@@ -158,7 +158,7 @@ def find_layout(records: list[tuple[int, Row]], header: int | None) -> Layout:
     header_line = 0 if at is None else lines[at]
     # The rows start straight under the headings, even if the first of them is empty.
     first_line = every_line[every_line.index(lines[start - 1]) + 1] if header_line else lines[start]
-    return Layout(names, header_line, first_line, shape.numeric, rows[:start], notes, nominal)
+    return FileLayout(names, header_line, first_line, shape.numeric, rows[:start], notes, nominal)
 
 
 def _shown(row: Row) -> str:

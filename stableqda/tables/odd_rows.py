@@ -22,7 +22,7 @@ from stableqda.tables.cells import (
 )
 from stableqda.tables.dialect import Dialect, Row
 from stableqda.tables.grid import Grid
-from stableqda.tables.layout import Layout, filled, is_rule
+from stableqda.tables.layout import FileLayout, filled, is_rule
 from stableqda.tables.numerals import join_parts
 from stableqda.tables.phrases import counted, on_lines, quoted
 
@@ -41,7 +41,9 @@ _REPEATED = "repeated heading"
 _RULE = "ruled line"
 
 
-def keep_data_rows(body: Body, dialect: Dialect, layout: Layout, blank: set[int] | None) -> Grid:
+def keep_data_rows(
+    body: Body, dialect: Dialect, layout: FileLayout, blank: set[int] | None
+) -> Grid:
     """The grid of the rows that are data.
 
     In a file to be scored, `blank` names the lines with nothing on them. Any other line that
@@ -115,7 +117,7 @@ def keep_data_rows(body: Body, dialect: Dialect, layout: Layout, blank: set[int]
     return Grid(layout.names, columns, lines, body.decimal, notes, nominal=layout.nominal)
 
 
-def _could_be_row(row: Row, kind: str | None, layout: Layout) -> bool:
+def _could_be_row(row: Row, kind: str | None, layout: FileLayout) -> bool:
     """It has a cell for each column, or is an identifier with nothing after it."""
     if len(row) == len(layout.names):
         return kind not in (_REPEATED, _RULE)
@@ -154,7 +156,7 @@ def _empty_rows(columns: Columns) -> Bools:
     return empty
 
 
-def _suspects(columns: Columns, layout: Layout) -> Bools:
+def _suspects(columns: Columns, layout: FileLayout) -> Bools:
     """A cheap superset of the odd rows, so that only a few are looked at one by one."""
     suspects = np.ones(len(columns[0]), bool)
     for j in layout.numeric[:3]:
@@ -176,7 +178,7 @@ def _words(row: Row) -> Row:
     return [cell.casefold() for cell in row if cell]
 
 
-def _kind(row: Row, line: int, layout: Layout) -> str | None:
+def _kind(row: Row, line: int, layout: FileLayout) -> str | None:
     """What a row is, if it is not data."""
     if not any(row):
         return _EMPTY
@@ -209,11 +211,11 @@ def _kind(row: Row, line: int, layout: Layout) -> str | None:
     return None
 
 
-def _repeats_numbered_header(row: Row, layout: Layout) -> bool:
+def _repeats_numbered_header(row: Row, layout: FileLayout) -> bool:
     return bool(layout.header) and [cell.removesuffix(".0") for cell in row] == layout.names
 
 
-def _footer_kind(row: Row, columns: Columns, layout: Layout) -> str | None:
+def _footer_kind(row: Row, columns: Columns, layout: FileLayout) -> str | None:
     """What a row with no data below it is, if it is not data."""
     first = next(j for j, cell in enumerate(row) if cell)
     for j, (cell, column) in enumerate(zip(row, columns, strict=False)):
@@ -232,7 +234,7 @@ def _footer_kind(row: Row, columns: Columns, layout: Layout) -> str | None:
     return None
 
 
-def _is_named_like_summary(word: str, row: Row, columns: Columns, layout: Layout) -> bool:
+def _is_named_like_summary(word: str, row: Row, columns: Columns, layout: FileLayout) -> bool:
     """Whether the row is that of someone called Max or Min, whose values are no extremes."""
     extreme = {"max": np.nanmax, "min": np.nanmin}.get(word.lower())
     if not extreme or filled(row) < len(columns):
@@ -246,7 +248,7 @@ def _is_named_like_summary(word: str, row: Row, columns: Columns, layout: Layout
     return any(misses)
 
 
-def _mend(row: Row, line: int, dialect: Dialect, layout: Layout) -> Row:
+def _mend(row: Row, line: int, dialect: Dialect, layout: FileLayout) -> Row:
     """A ragged row at the table's width, if there is only one way to get there."""
     width = len(layout.names)
     if len(row) > width and dialect.separator in "\t " and filled(row) == width:

@@ -19,7 +19,7 @@ from stableqda.analysis import (
     explain_row,
     suggest_settings,
 )
-from stableqda.analysis.axes import Axis
+from stableqda.analysis.axes import ColumnAxis
 from stableqda.analysis.coefficients import PER_UNIT, lda_coefficients
 from stableqda.analysis.decision import cut_curve
 from stableqda.analysis.distributions import column_distribution
@@ -133,7 +133,7 @@ def test_rows_are_found_by_their_identifier(churn):
 def test_the_fitted_density_is_the_models_marginal_on_a_stretched_axis(classes):
     X, y = classes((900, 900), 2, 1.0)
     study = study_of(X, y)
-    found, axis = column_distribution(study, study.model("QDA"), "x1"), Axis.around(X[:, 1])
+    found, axis = column_distribution(study, study.model("QDA"), "x1"), ColumnAxis.around(X[:, 1])
     training = study.comparison.folds.training(4)
     own = X[training, 1][y[training] == 0]
     expected = stats.norm(own.mean(), own.std()).pdf(axis.value(found.grid)) * axis.stretch(

@@ -4,7 +4,7 @@ import pytest
 from stableqda.live import LiveState, Settings
 from stableqda.live.controls import CONTROLS
 from stableqda.live.edits import with_value
-from stableqda.live.setting_table import Choice, Several, Slider
+from stableqda.live.setting_table import Menu, Several, Slider
 
 # A typed spread is another way to set the scale, stretch and angle, and has tests of its own.
 SETTABLE = {name: each for name, each in CONTROLS.items() if each.fold != "Type the spread"}
@@ -15,7 +15,7 @@ def _values(control):
         return [control.low, control.high]
     if isinstance(control, Several):
         return [list(control.options), *([option] for option in control.options)]
-    return list(control.options) if isinstance(control, Choice) else [False, True]
+    return list(control.options) if isinstance(control, Menu) else [False, True]
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from stableqda.core.posteriors import posterior
 from stableqda.live import Settings, build_scene
 from stableqda.live.line import line_chart
 from stableqda.live.picture import compose
-from stableqda.live.plane.section import Decision, Section
+from stableqda.live.plane.section import Cutoffs, Section
 from stableqda.live.presets import PRESETS
 from stableqda.live.settings import STARTING_CLASSES
 
@@ -108,7 +108,7 @@ def test_a_sections_cut_off_and_error_areas_match_the_closed_form():
     assert best.cutoffs == pytest.approx([cut]) and best.classes == [0, 1]
     for at in (cut, -0.4):
         areas = [0.7 * stats.norm.sf(at + 1), 0.3 * stats.norm.cdf(at - 1)]
-        np.testing.assert_allclose(section.errors(Decision([at], [0, 1])), areas, rtol=1e-3)
+        np.testing.assert_allclose(section.errors(Cutoffs([at], [0, 1])), areas, rtol=1e-3)
 
 
 def test_the_lines_chart_shows_prior_times_density():

@@ -25,7 +25,7 @@ from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, ROBUST, RULE, STA
 Chart = Callable[[pd.DataFrame], go.Figure]
 
 
-class Views(NamedTuple):
+class ClaimCharts(NamedTuple):
     charts: dict[str, Chart]
     caption: str = "Lines are means over seeds, and bands their 95% intervals."
 
@@ -35,7 +35,7 @@ def _curves(x: str, *shown: str, minus: str | None = None) -> Chart:
 
 
 VIEWS = {
-    winners.CLAIM.key: Views(
+    winners.CLAIM.key: ClaimCharts(
         {
             "The poster's three": partial(winner_map, contenders=winners.CONTENDERS),
             "With the exact likelihood": partial(
@@ -45,14 +45,14 @@ VIEWS = {
         "Each cell names the lowest error, and its lead over the next in points, with a 95% "
         "interval over seeds. A faint cell has no clear winner.",
     ),
-    likelihood_first.CLAIM.key: Views(
+    likelihood_first.CLAIM.key: ClaimCharts(
         {
             "Error": _curves(
                 "alpha", GAUSSIAN, STANDARD, likelihood_first.GAUSSIAN_ROBUST, ROBUST, EXACT, BAYES
             )
         }
     ),
-    consistency.CLAIM.key: Views(
+    consistency.CLAIM.key: ClaimCharts(
         {
             "Error": _curves("rows", GAUSSIAN, STANDARD, ROBUST, EXACT, BAYES),
             "Close to the Bayes rate": _curves(
@@ -60,7 +60,7 @@ VIEWS = {
             ),
         }
     ),
-    fixed_alpha.CLAIM.key: Views(
+    fixed_alpha.CLAIM.key: ClaimCharts(
         {
             "Against 1.5": _curves(
                 "alpha",
@@ -73,14 +73,14 @@ VIEWS = {
             "Exact likelihood": _curves("alpha", fixed_alpha.EXACT_FIXED, EXACT, minus=BAYES),
         }
     ),
-    contamination.CLAIM.key: Views(
+    contamination.CLAIM.key: ClaimCharts(
         {
             "Error on clean test rows": _curves(
                 "contamination", GAUSSIAN, STANDARD, ROBUST, RULE, EXACT, BAYES
             )
         }
     ),
-    calibration.CLAIM.key: Views(
+    calibration.CLAIM.key: ClaimCharts(
         {
             "The poster's": partial(reliability_chart, shown=(GAUSSIAN, STANDARD, RULE)),
             "Two remedies": partial(
@@ -88,7 +88,7 @@ VIEWS = {
             ),
         }
     ),
-    real_data.CLAIM.key: Views(
+    real_data.CLAIM.key: ClaimCharts(
         {METRICS[key].name: partial(set_panels, metric=key) for key in real_data.JUDGED_METRICS},
         "★ marks the rule's pick. A whisker is the 95% interval of the difference from Gaussian "
         "QDA, or its stand-in: the difference is clear if it misses the end of that bar.",

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from stableqda.analysis.axes import Axis as Scale
+from stableqda.analysis.axes import ColumnAxis
 from stableqda.analysis.distributions import Distribution
 from stableqda.analysis.explanation import Explanation
 from stableqda.analysis.measures import METRICS
@@ -102,7 +102,7 @@ def posterior_chart(chances: pd.DataFrame, value: float | str | None, data: Labe
         up = named_rows(labels(chances.index), [label(value)])
         return Chart(title, [Plot(marks, probability, up)])
     values = chances.index.to_numpy()
-    scale = Scale.around(data.X[:, list(data.column_names).index(column)])
+    scale = ColumnAxis.around(data.X[:, list(data.column_names).index(column)])
     scale = scale._replace(low=values[0], high=values[-1])
     x = scale.position(values)
     marks += [Curve(x, chances.iloc[:, k], label(data.classes[k]), k) for k in shown]

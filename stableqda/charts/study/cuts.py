@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stableqda.analysis.cuts import Alerts
-from stableqda.analysis.decision import Outcome
+from stableqda.analysis.decision import Consequences
 from stableqda.analysis.wording import percent
 from stableqda.live.charts import Axis, Chart, Curve, Handle, Plot, Points, Table
 from stableqda.live.charts.parts import Mark
@@ -14,7 +14,7 @@ _RARE = 0.05
 
 
 def cut_chart(
-    curve: pd.DataFrame, outcome: Outcome, dragged: float | None = None, title: str = ""
+    curve: pd.DataFrame, outcome: Consequences, dragged: float | None = None, title: str = ""
 ) -> Chart:
     """From `cut_curve`. The counts are the outcome's, or those at a cut that is being dragged."""
     at = curve.iloc[_nearest(curve, outcome, dragged)]
@@ -59,7 +59,7 @@ def cut_chart(
     return Chart(title, [*plots, _counts(alerts, cost)], 3)
 
 
-def _nearest(curve: pd.DataFrame, outcome: Outcome, dragged: float | None) -> int:
+def _nearest(curve: pd.DataFrame, outcome: Consequences, dragged: float | None) -> int:
     if dragged is not None:
         return int((curve["cut"] - dragged).abs().argmin())
     if np.isfinite(outcome.cut):

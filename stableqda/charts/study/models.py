@@ -7,9 +7,9 @@ import pandas as pd
 from contourpy import contour_generator
 from scipy.special import expit
 
-from stableqda.analysis import Comparison, Verdict
+from stableqda.analysis import Comparison, Conclusion
 from stableqda.analysis.measures import METRICS
-from stableqda.analysis.picture import Picture
+from stableqda.analysis.picture import FlatView
 from stableqda.charts.study.looks import (
     label,
     largest_classes,
@@ -30,7 +30,7 @@ _UNIT = (-0.02, 1.02)
 
 
 def picture_chart(
-    picture: Picture, data: LabelledRows, row: int | None = None, title: str = ""
+    picture: FlatView, data: LabelledRows, row: int | None = None, title: str = ""
 ) -> Chart:
     """The rows over the classes' regions. With `row`, a grip marks it and can choose another."""
     shown, xs, ys = largest_classes(data.counts), picture.xs, picture.ys
@@ -72,13 +72,13 @@ def picture_chart(
     return Chart(of_largest(title or "The classes", data.counts), [Plot(marks, across, up)])
 
 
-def picture_caption(picture: Picture) -> str:
+def picture_caption(picture: FlatView) -> str:
     beyond = int((_within_frame(picture) != picture.points).any(axis=1).sum())
     edge = f" On its edge: {counted(beyond, 'row')} from farther out." if beyond else ""
     return picture.caption + edge
 
 
-def _within_frame(picture: Picture) -> Floats:
+def _within_frame(picture: FlatView) -> Floats:
     """A row beyond the frame is drawn on its edge, so that no far row goes unseen."""
     xs, ys = picture.xs, picture.ys
     return np.clip(picture.points, (xs[0], ys[0]), (xs[-1], ys[-1]))
@@ -90,7 +90,7 @@ def _one_outline(points: Floats, offsets: np.ndarray) -> Floats:
     return np.concatenate([part for ring in rings for part in (ring, points[:1])])
 
 
-def scores_chart(comparison: Comparison, verdict: Verdict | None, names: list[str]) -> Chart:
+def scores_chart(comparison: Comparison, verdict: Conclusion | None, names: list[str]) -> Chart:
     """Each model's own score with its interval. A row still to come keeps its place."""
     metric, found = METRICS[comparison.metric], verdict.intervals if verdict else {}
     figures = np.array([found.get(name, (np.nan,) * 3) for name in names], dtype=float).T
@@ -125,7 +125,7 @@ def scores_chart(comparison: Comparison, verdict: Verdict | None, names: list[st
     return Chart("Held-out scores, with 95% intervals", [plot])
 
 
-def gaps_chart(verdict: Verdict, key: str) -> Chart:
+def gaps_chart(verdict: Conclusion, key: str) -> Chart:
     """Each model's gap to the best row on one measure, with its paired interval."""
     gaps, metric = verdict.gaps[key], METRICS[key]
     figures = np.array(list(gaps.values())).T * (100 if metric.percent else 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from stableqda.analysis import Study, Verdict, display, judge
+from stableqda.analysis import Conclusion, Study, display, judge
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.decision import LIKELIEST, Decision, cut_curve, decide
 from stableqda.analysis.distributions import column_distribution
@@ -72,7 +72,7 @@ def html_report(
 
 
 def _comparison(
-    study: Study, verdict: Verdict, model: Contender, decision: Decision, changes: str
+    study: Study, verdict: Conclusion, model: Contender, decision: Decision, changes: str
 ) -> Iterator[str]:
     comparison, picture = study.comparison, class_picture(study, model, decision)
     yield f'<p class="answer">{html_text(verdict.sentence)}</p>'
@@ -120,7 +120,7 @@ def _decision(study: Study, model: Contender, decision: Decision) -> Iterator[st
         yield _charts(models.curves_chart(study.comparison, study.comparison.ranking()[:3]))
 
 
-def _diagnostic(study: Study, verdict: Verdict) -> Iterator[str]:
+def _diagnostic(study: Study, verdict: Conclusion) -> Iterator[str]:
     diagnosis, comparison = study.diagnosed(), study.comparison
     names = list(verdict.gaps[verdict.metric])
     yield "<h2>The poster's diagnostic</h2>"

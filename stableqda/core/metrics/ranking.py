@@ -64,7 +64,7 @@ def roc_auc_influence(
     return area, np.where(truth, as_wanted[at], as_other[at])
 
 
-class Curve(NamedTuple):
+class RankingCurve(NamedTuple):
     """Points of the PR and ROC curves, from the strictest threshold down."""
 
     precision: Floats
@@ -73,7 +73,7 @@ class Curve(NamedTuple):
     roc_auc: float
 
 
-def ranking_curve(truth: Bools, odds: Floats, most_points: int = 400) -> Curve:
+def ranking_curve(truth: Bools, odds: Floats, most_points: int = 400) -> RankingCurve:
     """The area uses every row; the points are thinned, evenly along both curves, for drawing."""
     thresholds, ties = np.unique(odds, return_counts=True)
     positives = np.sort(odds[truth])
@@ -84,7 +84,7 @@ def ranking_curve(truth: Bools, odds: Floats, most_points: int = 400) -> Curve:
     area = float(np.trapezoid(np.r_[0, recall], np.r_[0, false_alarms]))
     travelled = recall + false_alarms + abs(np.diff(precision, prepend=1)).cumsum()
     kept = np.unique(travelled.searchsorted(np.linspace(0, travelled[-1], most_points)))
-    return Curve(precision[kept], recall[kept], false_alarms[kept], area)
+    return RankingCurve(precision[kept], recall[kept], false_alarms[kept], area)
 
 
 class Reliability(NamedTuple):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from stableqda.core.metrics.ranking import reliability, row_losses
 from stableqda.core.posteriors import posterior
-from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.experiment import GENERATOR, PosterClaim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import BAYES, EXACT, GAUSSIAN, METHODS, RULE, scores_on_sample
 from stableqda.evidence.settings import Settings
@@ -78,7 +78,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     return Verdict(checks, summary, remark, glance)
 
 
-CLAIM = Claim(
+CLAIM = PosterClaim(
     key="calibration",
     title="Calibration",
     says=(

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from stableqda.core.spec import Spec
-from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.experiment import GENERATOR, PosterClaim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import (
     BAYES,
@@ -59,7 +59,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     return Verdict(checks, summary, remark, glance)
 
 
-CLAIM = Claim(
+CLAIM = PosterClaim(
     key="consistency",
     title="More data",
     says=(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from stableqda.evidence.experiment import GENERATOR, Claim, Trial, seed_rounds
+from stableqda.evidence.experiment import GENERATOR, PosterClaim, Replicate, seed_rounds
 from stableqda.evidence.generator import describe, describe_outliers
 from stableqda.evidence.methods import (
     EXACT,
@@ -31,7 +31,7 @@ def trial(settings: Settings, seed: int, share: float) -> list[dict]:
     return error_rows(*scored, seed=seed, contamination=round(100 * share, 6))
 
 
-def rounds(settings: Settings) -> list[list[Trial]]:
+def rounds(settings: Settings) -> list[list[Replicate]]:
     shares = np.unique(np.linspace(0, settings.contamination, STEPS))
     return seed_rounds(trial, settings, tuple(shares.tolist()))
 
@@ -72,7 +72,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     return Verdict(checks, summary, remark, glance)
 
 
-CLAIM = Claim(
+CLAIM = PosterClaim(
     key="contamination",
     title="Contamination",
     says=(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.experiment import GENERATOR, PosterClaim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, RULE, error_rows, scores_on_sample
 from stableqda.evidence.settings import Settings
@@ -84,7 +84,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     return Verdict(checks, summary, remark, glance)
 
 
-CLAIM = Claim(
+CLAIM = PosterClaim(
     key="fixed-alpha",
     title="No tuning",
     says=(

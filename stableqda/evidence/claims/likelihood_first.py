@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from stableqda.core.spec import Spec
-from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.experiment import GENERATOR, PosterClaim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import (
     EXACT,
@@ -65,7 +65,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     return Verdict(checks, summary, remark, glance)
 
 
-CLAIM = Claim(
+CLAIM = PosterClaim(
     key="likelihood",
     title="Likelihood first",
     says=(

@@ -14,7 +14,7 @@ from stableqda.core.labelled import LabelledRows
 from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
-from stableqda.evidence.experiment import Claim, Trial
+from stableqda.evidence.experiment import PosterClaim, Replicate
 from stableqda.evidence.methods import EXACT, GAUSSIAN, METHODS, ROBUST, STANDARD
 from stableqda.evidence.settings import Settings
 from stableqda.evidence.verdicts import Glance, Verdict, check_cases
@@ -153,7 +153,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     return Verdict(checks, summary, remark, Glance("of the sets", counts))
 
 
-CLAIM = Claim(
+CLAIM = PosterClaim(
     key="real-data",
     title="Real data",
     says=(
@@ -171,7 +171,7 @@ CLAIM = Claim(
         for each in map(BUNDLED.__getitem__, bundled_keys(settings))
     ),
     rounds=lambda settings: [
-        [Trial(trial, (key, settings.first_seed, settings.scoring))]
+        [Replicate(trial, (key, settings.first_seed, settings.scoring))]
         for key in bundled_keys(settings)
     ],
     judge=judge,

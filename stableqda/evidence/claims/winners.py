@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stableqda.core.estimation.rule import read_rule
-from stableqda.evidence.experiment import GENERATOR, Claim, seed_rounds
+from stableqda.evidence.experiment import GENERATOR, PosterClaim, seed_rounds
 from stableqda.evidence.generator import describe
 from stableqda.evidence.methods import (
     BAYES,
@@ -94,7 +94,7 @@ def judge(results: pd.DataFrame) -> Verdict:
     return Verdict(checks, summary, remark, Glance("cells won", cells | {"Tie": is_tie.sum()}))
 
 
-CLAIM = Claim(
+CLAIM = PosterClaim(
     key="winners",
     title="What wins where",
     says=(

@@ -5,7 +5,7 @@ import textwrap
 
 import pandas as pd
 
-from stableqda.analysis import Diagnosis, Study, Verdict, decide, display, judge
+from stableqda.analysis import Conclusion, Diagnosis, Study, decide, display, judge
 from stableqda.analysis.summary import Findings
 from stableqda.analysis.wording import printable
 from stableqda.tables.phrases import shown
@@ -45,7 +45,7 @@ def summary_text(findings: Findings) -> str:
     return re.sub("\n{3,}", "\n\n", "\n\n".join(blocks))
 
 
-def _diagnosis(study: Study, diagnosis: Diagnosis, verdict: Verdict) -> Parts:
+def _diagnosis(study: Study, diagnosis: Diagnosis, verdict: Conclusion) -> Parts:
     if not diagnosis.features:
         return [diagnosis.tails_sentence]
     tails: Parts = [display.tails_table(diagnosis)]
@@ -59,7 +59,7 @@ def _diagnosis(study: Study, diagnosis: Diagnosis, verdict: Verdict) -> Parts:
     return [diagnosis.tails_sentence, display.class_table(study), *tails, *rule]
 
 
-def _comparison(study: Study, verdict: Verdict) -> Parts:
+def _comparison(study: Study, verdict: Conclusion) -> Parts:
     comparison = study.comparison
     table = display.comparison_table(comparison, verdict)
     remarks = table[table["Remark"] != ""].groupby("Remark", sort=False)["Model"].agg(", ".join)

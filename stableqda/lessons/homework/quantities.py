@@ -13,7 +13,7 @@ from stableqda.live.plane.trial import CLASS_LETTERS
 _NAMES = {**MODEL_NAMES, "bayes": "the Bayes rule"}
 
 
-class Measure(NamedTuple):
+class Gauge(NamedTuple):
     """`needs` is the key that completes it. `tolerance` allows for the rounding on screen."""
 
     label: str
@@ -24,34 +24,34 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "accuracy": Measure(
+    "accuracy": Gauge(
         "Accuracy", "{model}’s accuracy", None, 0.1, lambda s, model, _: read.accuracy(s, model)
     ),
-    "error": Measure(
+    "error": Gauge(
         "Error", "{model}’s error", None, 0.1, lambda s, model, _: 1 - read.accuracy(s, model)
     ),
-    "lead": Measure(
+    "lead": Gauge(
         "Lead in accuracy",
         "{model}’s lead over {of}",
         "over",
         0.15,
         lambda s, model, other: read.accuracy(s, model) - read.accuracy(s, other),
     ),
-    "recall": Measure(
+    "recall": Gauge(
         "Recall",
         "{model}’s recall of class {of}",
         "class",
         0.5,
         lambda s, model, name: read.recall(s, model, CLASS_LETTERS.index(name)),
     ),
-    "tail-recall": Measure(
+    "tail-recall": Gauge(
         "Tail recall",
         "{model}’s tail recall",
         None,
         0.5,
         lambda s, model, _: s.outcomes[model].score.tail_recall,
     ),
-    "posterior": Measure(
+    "posterior": Gauge(
         "Posterior at the cross",
         "{model}’s posterior of class {of} at the cross",
         "class",

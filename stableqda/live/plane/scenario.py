@@ -19,7 +19,7 @@ HELD_OUT_ROWS = 4000  # over all classes, in the proportions of the training row
 STRAY_SPREAD = 15.0  # a contaminated row comes from a normal cloud this wide around the origin
 
 
-class Points(NamedTuple):
+class PlaneRows(NamedTuple):
     """Positions in the plane, and the class of each."""
 
     X: Floats
@@ -78,7 +78,7 @@ class Scenario:
         kept[[i for owner, i in self.removed if owner == k and i < len(kept)]] = False
         return np.flatnonzero(kept)
 
-    def training(self) -> Points:
+    def training(self) -> PlaneRows:
         """Each class's kept draws in turn, then the added points."""
         parts = []
         for k, shape in enumerate(self.classes):
@@ -88,9 +88,9 @@ class Scenario:
             parts.append(points[self.kept(k)] if self.removed else points)
         drawn, added = _stacked(parts), np.array(self.added, dtype=float).reshape(-1, 3)
         codes = np.concatenate([drawn.codes, added[:, 0].astype(np.intp)])
-        return Points(np.concatenate([drawn.X, added[:, 1:]]), codes)
+        return PlaneRows(np.concatenate([drawn.X, added[:, 1:]]), codes)
 
-    def held_out(self) -> Points:
+    def held_out(self) -> PlaneRows:
         total = sum(shape.size for shape in self.classes)
         counts = [max(1, round(HELD_OUT_ROWS * shape.size / total)) for shape in self.classes]
         return _stacked([self._points(k, n, HELD_OUT_ROWS) for k, n in enumerate(counts)])
@@ -119,5 +119,5 @@ def _draws(seed: int, k: int, rows: int) -> tuple[StableDraws, Floats]:
     return StableDraws.draw(rows, 2, rng), rng.random(rows)
 
 
-def _stacked(parts: list[Floats]) -> Points:
-    return Points(np.concatenate(parts), np.repeat(np.arange(len(parts)), list(map(len, parts))))
+def _stacked(parts: list[Floats]) -> PlaneRows:
+    return PlaneRows(np.concatenate(parts), np.repeat(np.arange(len(parts)), list(map(len, parts))))

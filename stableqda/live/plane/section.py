@@ -12,7 +12,7 @@ _DECADES = 6  # the most that a log scale shows below the highest curve
 _CLASS_DASHES = ("solid", "dash", "dashdot", "longdash", "dot")  # so that they differ in grey
 
 
-class Decision(NamedTuple):
+class Cutoffs(NamedTuple):
     """`classes[i]` is chosen between `cutoffs[i - 1]` and `cutoffs[i]`."""
 
     cutoffs: Sequence[float]
@@ -28,16 +28,16 @@ class Section(NamedTuple):
     x: Floats
     logs: Floats
 
-    def best(self) -> Decision:
+    def best(self) -> Cutoffs:
         """The highest curve wins, so the cut-offs are where the highest two cross."""
         winners = self.logs.argmax(axis=0)
         left = np.flatnonzero(np.diff(winners))
         old, new = winners[left], winners[left + 1]
         before, after = (self.logs[old, i] - self.logs[new, i] for i in (left, left + 1))
         cutoffs = self.x[left] + before / (before - after) * np.diff(self.x)[left]
-        return Decision(cutoffs.tolist(), [int(winners[0]), *new.tolist()])
+        return Cutoffs(cutoffs.tolist(), [int(winners[0]), *new.tolist()])
 
-    def misplaced(self, decision: Decision) -> list[tuple[int, Floats, Floats]]:
+    def misplaced(self, decision: Cutoffs) -> list[tuple[int, Floats, Floats]]:
         """Each stretch of each class's curve on which another class is chosen, as (k, x, logs)."""
         edges = np.clip([-np.inf, *decision.cutoffs, np.inf], self.x[0], self.x[-1])
         stretches = []
@@ -47,7 +47,7 @@ class Section(NamedTuple):
             stretches += [(k, x, np.interp(x, self.x, self.logs[k])) for k in others]
         return stretches
 
-    def errors(self, decision: Decision) -> Floats:
+    def errors(self, decision: Cutoffs) -> Floats:
         """(K,) each class's shaded area. Over a whole axis, they add up to the error rate."""
         areas = np.zeros(len(self.logs))
         for k, x, logs in self.misplaced(decision):
@@ -58,7 +58,7 @@ class Section(NamedTuple):
 def section_plot(
     section: Section,
     names: Sequence[str],
-    decision: Decision | None = None,
+    decision: Cutoffs | None = None,
     log: bool = False,
     across: Axis | None = None,
     up: str = "prior × density",

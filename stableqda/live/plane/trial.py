@@ -19,7 +19,7 @@ from stableqda.core.metrics.tails import recall_counts, remoteness, tail_rows
 from stableqda.core.model import Model
 from stableqda.core.training import TrainingSet
 from stableqda.errors import InputError
-from stableqda.live.plane.scenario import Points, Scenario
+from stableqda.live.plane.scenario import PlaneRows, Scenario
 
 FOLDS = 3
 MOST_DRAWN = 5000
@@ -64,8 +64,8 @@ class TableSource(NamedTuple):
 class Trial(ABC):
     names: Sequence[str]
     columns: Sequence[str]
-    training: Points
-    held_out: Points
+    training: PlaneRows
+    held_out: PlaneRows
 
     @abstractmethod
     def fit(self, learn: Learner) -> Fit: ...
@@ -74,7 +74,7 @@ class Trial(ABC):
         """Which of the training or held-out rows to draw."""
         return np.arange(len(self.rows(held_out).codes))
 
-    def rows(self, held_out: bool) -> Points:
+    def rows(self, held_out: bool) -> PlaneRows:
         return self.held_out if held_out else self.training
 
     @property
@@ -122,7 +122,7 @@ class GeneratedTrial(Trial):
 
 
 @lru_cache(maxsize=2)
-def _held_out(scenario: Scenario) -> Points:
+def _held_out(scenario: Scenario) -> PlaneRows:
     """Shared, so never to be written to."""
     return scenario.held_out()
 
@@ -167,8 +167,8 @@ class TableTrial(Trial):
             raise InputError(f"Held-out numbers need a class with at least 3 {unit}. Add rows.")
         self.names, self.columns = tuple(map(str, flat.classes)), flat.column_names
         held = np.concatenate([held for _, held in self.splits])
-        self.training = Points(flat.X, flat.codes)
-        self.held_out = Points(flat.X[held], flat.codes[held])
+        self.training = PlaneRows(flat.X, flat.codes)
+        self.held_out = PlaneRows(flat.X[held], flat.codes[held])
         classes = crc32(flat.codes.tobytes(), crc32(ascii(self.names).encode()))
         # Tells a view that its priors, or its inspected point, were chosen for other rows.
         self.subject = (classes, crc32(flat.X.tobytes(), classes))

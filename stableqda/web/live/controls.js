@@ -38,7 +38,7 @@ const BUILDERS = {
     };
     return [[input], (value) => { input.value = value; }];
   },
-  Choice({ options }, id, set) {
+  Menu({ options }, id, set) {
     const select = el("select", { id }, options.map(([value, text]) => el("option", { value }, text)));
     select.onchange = () => set(select.value);
     return [[select], (value) => { select.value = value; }];

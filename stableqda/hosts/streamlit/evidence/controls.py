@@ -7,16 +7,16 @@ import streamlit as st
 
 from stableqda.charts.text import markdown_text
 from stableqda.evidence import Settings
-from stableqda.evidence.experiment import Claim
+from stableqda.evidence.experiment import PosterClaim
 from stableqda.evidence.links import write_link
 from stableqda.evidence.settings import CONTROLS
-from stableqda.live.setting_table import Choice
+from stableqda.live.setting_table import Menu
 
 _FORMATS = {"log10_ratio": "%.1f", "contamination": "percent", "reach": "%.0f"}
 _COLUMNS, _MOST_ROWS = 4, 3
 
 
-def show_controls(claim: Claim, settings: Settings) -> None:
+def show_controls(claim: PosterClaim, settings: Settings) -> None:
     rows = ceil(len(claim.adjustable) / _COLUMNS)
     for number, column in enumerate(st.columns(_COLUMNS, gap="medium")):
         names = claim.adjustable[number * rows : (number + 1) * rows]
@@ -36,7 +36,7 @@ def show_controls(claim: Claim, settings: Settings) -> None:
     )
 
 
-def _control(claim: Claim, settings: Settings, name: str) -> None:
+def _control(claim: PosterClaim, settings: Settings, name: str) -> None:
     key = f"evidence-{claim.key}-{name}"
     st.session_state[key] = getattr(settings, name)
 
@@ -46,7 +46,7 @@ def _control(claim: Claim, settings: Settings, name: str) -> None:
         st.query_params.from_dict(write_link(claim, replace(settings, **values)))
 
     control = CONTROLS[name]
-    if isinstance(control, Choice):
+    if isinstance(control, Menu):
         titles = control.options
         st.selectbox(
             control.label, list(titles), format_func=titles.__getitem__, key=key, on_change=changed

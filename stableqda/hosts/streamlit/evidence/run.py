@@ -10,7 +10,7 @@ from itertools import accumulate, chain
 import pandas as pd
 
 from stableqda.evidence import Settings
-from stableqda.evidence.experiment import Claim, tidy
+from stableqda.evidence.experiment import PosterClaim, tidy
 from stableqda.evidence.summary import FEWEST_SEEDS
 from stableqda.evidence.verdicts import Verdict
 from stableqda.hosts.jobs import Job, Visitor
@@ -22,7 +22,7 @@ TICK_SECONDS = 0.3
 class Run:
     """The trials of one claim at one choice of settings, and their outcomes so far."""
 
-    def __init__(self, claim: Claim, settings: Settings) -> None:
+    def __init__(self, claim: PosterClaim, settings: Settings) -> None:
         self.claim = claim
         rounds = claim.rounds(settings)
         self.trials = list(chain(*rounds))

@@ -12,7 +12,7 @@ from stableqda.charts.evidence import looks
 from stableqda.charts.evidence.views import VIEWS, Chart
 from stableqda.charts.text import markdown_text
 from stableqda.evidence import Settings
-from stableqda.evidence.experiment import CREDIT, Claim
+from stableqda.evidence.experiment import CREDIT, PosterClaim
 from stableqda.evidence.stored import stored_results, stored_verdict
 from stableqda.evidence.verdicts import RULES, Verdict
 from stableqda.hosts.streamlit.evidence.controls import show_controls
@@ -25,7 +25,7 @@ from stableqda.tables.spreadsheet import to_csv
 SECONDS_BETWEEN_DRAWINGS = (1, 1.5, 2, 3, 4, 6)
 
 
-def show_section(claim: Claim, settings: Settings) -> None:
+def show_section(claim: PosterClaim, settings: Settings) -> None:
     words, picture = st.columns([2, 3], gap="medium")
     with words.container(key="claim-text"):
         st.subheader(claim.title, anchor=False)
@@ -69,7 +69,7 @@ def show_section(claim: Claim, settings: Settings) -> None:
 class _Panel:
     """The places on the page that the results fill."""
 
-    claim: Claim
+    claim: PosterClaim
     draw: Chart
     chart: DeltaGenerator
     verdict: DeltaGenerator

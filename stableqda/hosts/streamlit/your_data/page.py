@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from stableqda.analysis import Settings, Verdict, judge
+from stableqda.analysis import Conclusion, Settings, judge
 from stableqda.analysis.settings import suggest_settings
 from stableqda.charts.study.tables import STYLE
 from stableqda.charts.text import markdown_text
@@ -177,7 +177,7 @@ def _answer(unchanged: Answer, model_box: DeltaGenerator) -> Answer | None:
     return answer
 
 
-def _verdict(work: Work, seen: object) -> Verdict | None:
+def _verdict(work: Work, seen: object) -> Conclusion | None:
     study = work.study
     if work.job.error:
         st.error(markdown_text(work.job.error))

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from stableqda.analysis import Settings, Verdict
+from stableqda.analysis import Conclusion, Settings
 from stableqda.analysis.measures import METRICS
 from stableqda.analysis.plan import FOLD_RANGE
 from stableqda.charts.text import shortened
@@ -74,7 +74,7 @@ def choose_options(choices: Choices, settings: Settings, columns: Sequence[str])
         st.toggle("Recalibrate scores", help=CALIBRATE_HELP, **kept(choices, "calibrate"))
 
 
-def choose_model(choices: Choices, verdict: Verdict, names: Sequence[str]) -> None:
+def choose_model(choices: Choices, verdict: Conclusion, names: Sequence[str]) -> None:
     """The page's one model: the best, until the visitor names another of those compared."""
     titles = {_BEST: f"The best: {verdict.best}"} | {name: name for name in names}
     shown = choices.model if choices.model in titles else _BEST

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from stableqda.analysis.decision import Decision, Outcome, cut_curve, decide
+from stableqda.analysis.decision import Consequences, Decision, cut_curve, decide
 from stableqda.charts.study.cuts import cut_chart
 from stableqda.charts.study.looks import MOST_MODELS
 from stableqda.charts.study.models import curves_chart
@@ -31,7 +31,7 @@ _KINDS = {
 }
 
 
-def outcome_of(answer: Answer) -> Outcome:
+def outcome_of(answer: Answer) -> Consequences:
     model, decision = answer.model, answer.choices.decision
     return answer.work.keep("outcome", (model, decision), lambda: decide(model, decision))
 
@@ -61,7 +61,7 @@ def show_cut(answer: Answer) -> None:
             _show_curves(answer)
 
 
-def _choose_decision(choices: Choices, outcome: Outcome) -> None:
+def _choose_decision(choices: Choices, outcome: Consequences) -> None:
     """Every box shows the rule in use, and typing in one makes it the rule."""
     decision, raised = choices.decision, outcome.alerts.raised
     is_cut = not math.isnan(outcome.cut)  # the likeliest of several classes has none

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from stableqda.analysis import Verdict, decide, display
+from stableqda.analysis import Conclusion, decide, display
 from stableqda.analysis.comparison import Contender
 from stableqda.analysis.exports import Disagreement
 from stableqda.analysis.measures import METRICS
-from stableqda.analysis.picture import Picture, class_picture
+from stableqda.analysis.picture import FlatView, class_picture
 from stableqda.charts.study.models import gaps_chart, picture_caption, picture_chart, scores_chart
 from stableqda.charts.study.tables import confusion_html, ranking_html
 from stableqda.charts.text import markdown_text
@@ -34,7 +34,7 @@ MOST_ROWS_SHOWN = 500
 _HEIGHT = 385
 
 
-def picture_of(work: Work, answer: Answer | None) -> Picture:
+def picture_of(work: Work, answer: Answer | None) -> FlatView:
     """With a quick model's boundary, until that of the page's model has been found."""
     study = work.study
     if answer and work.job.done:
@@ -49,7 +49,7 @@ def show_first_screen(
     work: Work,
     choices: Choices,
     choice: Choice,
-    verdict: Verdict | None,
+    verdict: Conclusion | None,
     answer: Answer | None,
     is_done: bool,
 ) -> None:

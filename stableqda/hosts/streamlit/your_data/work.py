@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 import streamlit as st
 from cachetools import LRUCache
 
-from stableqda.analysis import Comparison, Settings, Study, Verdict
+from stableqda.analysis import Comparison, Conclusion, Settings, Study
 from stableqda.analysis.changes import describe_changes
 from stableqda.analysis.comparison import Contender
 from stableqda.charts.text import markdown_text
@@ -168,7 +168,7 @@ class Answer(NamedTuple):
     tab: Tab
     work: Work
     choices: Choices
-    verdict: Verdict
+    verdict: Conclusion
     start: Contender  # the model before the visitor's changes
     model: Contender
 
