@@ -32,8 +32,8 @@ window.seen = {};
 """
 
 
-def first_visit(browser: Browser, url: str) -> tuple[float, float, float]:
-    """Seconds to the first picture and to a computed one, and pictures a second in a drag."""
+def first_visit(browser: Browser, url: str) -> tuple[float, float, list[float]]:
+    """Seconds to the first picture and to a computed one, and each drag's pictures a second."""
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
         page.add_init_script(_STOPWATCH % '[data-frame][aria-busy="false"]')
@@ -41,7 +41,9 @@ def first_visit(browser: Browser, url: str) -> tuple[float, float, float]:
         page.wait_for_function("seen.live", timeout=120_000, polling=200)
         seen = page.evaluate("seen")
         page.evaluate("navigator.serviceWorker.ready")
-        return seen["picture"] / 1000, seen["live"] / 1000, pictures_per_second(page)
+        # The browser is still optimizing Python during the first.
+        rates = [pictures_per_second(page) for _ in range(2)]
+        return seen["picture"] / 1000, seen["live"] / 1000, rates
 
 
 def rows(browser: Browser, folder: Path, visits: int) -> Iterator[list[str]]:
@@ -54,8 +56,9 @@ def rows(browser: Browser, folder: Path, visits: int) -> Iterator[list[str]]:
                     usual = (
                         median(key_press_ms(baseline, BASELINE_PICTURE) for _ in range(2)) / 1000
                     )
-                    picture, live, rate = first_visit(browser, host.url)
-                    ratios.append((usual, picture / usual, live / usual, rate * usual))
+                    picture, live, rates = first_visit(browser, host.url)
+                    drags = [rate * usual for rate in rates]
+                    ratios.append((usual, picture / usual, live / usual, *drags))
             cells = [*map(median, zip(*ratios, strict=True)), host.sent / visits / 1e6]
             yield [f"{1000 * delay:.0f}", *(f"{cell:.3g}" for cell in cells)]
 
@@ -66,7 +69,7 @@ def main() -> None:
     parser.add_argument("--visits", type=int, default=5, choices=range(1, 7))
     visits = parser.parse_args().visits
     header = ["delay, ms", "baseline redraw, s", "first picture, redraws", "live, redraws"]
-    header += ["drag, pictures a redraw", "sent, MB"]
+    header += ["first drag, pictures a redraw", "second drag", "sent, MB"]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         start = time.perf_counter()
         export_site(Path(folder), report=lambda _: None)
