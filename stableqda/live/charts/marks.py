@@ -115,7 +115,8 @@ def _handle(handle: Handle, frame: Frame) -> str:
 
 def _grip(x: float, y: float, radius: float = _GRIP_RADIUS) -> str:
     look = {"fill": _COLOURS["accent"], "stroke": "currentColor", "stroke_width": 2}
-    return tag("circle", cx=x, cy=y, r=radius, data_grip="", **look)
+    is_key = radius != _GRIP_RADIUS  # the legend's small one cannot be dragged
+    return tag("circle", cx=x, cy=y, r=radius, data_grip=None if is_key else "", **look)
 
 
 def _line(mark: Curve | Rule, path: str, opacity: float = 1.0) -> str:
