@@ -35,8 +35,8 @@ def set_panels(results: pd.DataFrame, metric: str) -> go.Figure:
 
 def _title(panel: pd.DataFrame, metric: str) -> str:
     name, error_is = panel.iloc[0][["data_set", "error_is"]]
-    title = f"{name} ({error_is})" if error_is and metric == "error" else name
-    return "<br>".join(map(plotly_text, wrap(title, 24)))
+    lines = wrap(name, 22) + ([f"({error_is})"] if error_is and metric == "error" else [])
+    return "<br>".join(map(plotly_text, lines))
 
 
 def _bars(panel: pd.DataFrame, metric: str) -> go.Bar:
