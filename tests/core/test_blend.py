@@ -168,7 +168,9 @@ def test_the_model_holds_no_array_of_rows(fitted):
 
     assert not any(1500 in each.shape for each in arrays(fitted.model_))
     X = customers(50, 2)[0]
-    assert_array_equal(pickle.loads(pickle.dumps(fitted)).predict_proba(X), fitted.predict_proba(X))
+    restored = pickle.loads(pickle.dumps(fitted))
+    # An array's new place in memory can change the last bit of a product.
+    assert_allclose(restored.predict_proba(X), fitted.predict_proba(X), rtol=1e-12)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sklearn
 from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.special import softmax
@@ -19,13 +20,21 @@ from stableqda.core.spec import Spec
 from stableqda.core.training import TrainingSet
 
 
+def scikit_learns_qda(X, y):
+    model = QuadraticDiscriminantAnalysis(tol=1e-12).fit(X, y)
+    if sklearn.__version__.startswith("1.7."):  # it divides by n - 1, and we and later ones by n
+        counts = np.bincount(y)
+        model.scalings_ = [v * (n - 1) / n for v, n in zip(model.scalings_, counts, strict=True)]
+    return model
+
+
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])
 def test_posteriors_equal_scikit_learns(name):
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
-    pairs = [(LDA(), LinearDiscriminantAnalysis(solver="lsqr"))]
-    pairs += [(QDA(), QuadraticDiscriminantAnalysis(tol=1e-12))]
+    pairs = [(LDA(), LinearDiscriminantAnalysis(solver="lsqr").fit(X, y))]
+    pairs += [(QDA(), scikit_learns_qda(X, y))]
     for ours, theirs in pairs:
-        expected = theirs.fit(X, y).predict_proba(X)
+        expected = theirs.predict_proba(X)
         assert_allclose(ours.fit(X, y).predict_proba(X), expected, atol=1e-6)
 
 
@@ -33,7 +42,7 @@ def test_posteriors_equal_scikit_learns(name):
 @pytest.mark.parametrize("order", ["C", "F"])
 def test_every_width_and_memory_order_gives_the_same_odds(classes, p, order):
     X, y = classes(2, p, n=1200, n_classes=2)
-    expected = QuadraticDiscriminantAnalysis().fit(X, y).decision_function(X)
+    expected = scikit_learns_qda(X, y).decision_function(X)
     X = np.asarray(X, order=order)
     assert_allclose(QDA().fit(X, y).decision_function(X), expected, atol=1e-7)
 
