@@ -19,10 +19,6 @@ from stableqda.tables.table import Reading, Table
 from stableqda.tables.workbook import XLS, as_stored, sheet_as_text
 
 DECIMAL_MARKS = {".": "point", ",": "comma"}
-FILE_TYPES = (
-    *("csv", "tsv", "txt", "tab", "dat", "data", "arff"),
-    *("xlsx", "xls", "ods", "parquet", "dta", "sav", "zip", "gz"),
-)
 
 
 def read_table(
@@ -47,7 +43,7 @@ def read_table(
     marks = [gaps] if isinstance(gaps, str) else [str(mark) for mark in gaps or ()]
     given = {"encoding": encoding, "separator": separator, "header": header}
     options = given | {"decimal": decimal, "sheet": sheet, "gaps": marks or None}
-    return _read(source, options, verbatim=False)
+    return _read(unpack(load(source)), options, verbatim=False)
 
 
 def read_companion(source: Source, first: Table | Reading, **options: Any) -> Table:
@@ -56,13 +52,14 @@ def read_companion(source: Source, first: Table | Reading, **options: Any) -> Ta
     What it leaves open is read as in the first. `options` are those of `read_table`.
     """
     known = first.reading if isinstance(first, Table) else first
+    data = unpack(load(source))
+    given = {name: value for name, value in options.items() if value is not None}
 
     def read(**settled: Any) -> Table:
-        given = {name: value for name, value in options.items() if value is not None}
-        return _read(source, {"gaps": known.overrides.get("gaps")} | settled | given, verbatim=True)
+        return _read(data, {"gaps": known.overrides.get("gaps")} | settled | given, verbatim=True)
 
     # A few new rows say less about a legacy encoding than the first file did.
-    is_legacy = not guess_encoding(unpack(load(source))).startswith("UTF")
+    is_legacy = not guess_encoding(data).startswith("UTF")
     was_legacy = known.guessed_encoding or "encoding" in known.overrides
     encoding = known.encoding if is_legacy and was_legacy else None
     try:
@@ -79,9 +76,10 @@ def read_companion(source: Source, first: Table | Reading, **options: Any) -> Ta
     return table
 
 
-def _read(source: Source, options: dict[str, Any], verbatim: bool) -> Table:
+def _read(data: Content, options: dict[str, Any], verbatim: bool) -> Table:
     overrides = {name: value for name, value in options.items() if value is not None}
-    grid, reading = _read_cells(unpack(load(source)), overrides, verbatim)
+    grid, reading = _read_cells(data, overrides, verbatim)
+    del data  # the grid has its own copy
     reading = replace(reading, decimal=grid.decimal.mark or ".", overrides=overrides)
     table = to_table(grid, reading, verbatim)
     table.notes.insert(0, _summary(reading))

@@ -1,6 +1,7 @@
 """A file to be scored keeps every row, and every cell as it was typed."""
 
 import io
+import os
 from pathlib import Path
 
 import numpy as np
@@ -66,3 +67,13 @@ def test_long_identifiers_of_a_training_file_keep_their_digits():
     typed = pd.read_csv(CASES / "long_ids.csv", dtype=str, keep_default_na=False)
     for name in ("loan", "account"):
         assert table.text(name).tolist() == typed[name].tolist()
+
+
+def test_a_pipe_is_read_once():
+    reading, writing = os.pipe()
+    os.write(writing, b"x,n\n1.5,2\n2.5,3\n")
+    os.close(writing)
+    try:
+        assert read_companion(f"/dev/fd/{reading}", FIRST).frame["x"].tolist() == [1.5, 2.5]
+    finally:
+        os.close(reading)
