@@ -91,6 +91,12 @@ def test_a_first_visit_shows_a_picture_and_progress_and_then_works_offline(page,
     expect_the_dashboards_numbers(page, to_link(Settings(tail=DOWN)))
 
 
+def test_the_first_picture_needs_no_file_but_the_page(page, site):
+    page.context.route(lambda url: url != site, lambda route: route.abort())
+    page.goto(site)
+    expect_the_dashboards_numbers(page, to_link(Settings()))
+
+
 def test_the_lessons_can_be_read_while_python_loads_and_a_failure_is_shown(page, site):
     page.context.route("**/*.packed", lambda route: route.abort())
     page.goto(f"{site}lessons/")

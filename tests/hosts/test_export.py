@@ -75,7 +75,7 @@ def test_a_second_export_replaces_the_first_and_nothing_else(tmp_path):
     for script in (b"first", b"second"):
         app = versioned("app", {"main.js": script})
         check_free(tmp_path, ["index.html"])
-        page = page_html("playground", {"app": app}, [])
+        page = page_html("playground", {"app": app}, {})
         write_site(tmp_path, {f"{app}main.js": script, "index.html": page})
     assert {path.name for path in tmp_path.iterdir()} == {
         "CNAME", "app-notes", app.rstrip("/"), "index.html",
@@ -84,5 +84,5 @@ def test_a_second_export_replaces_the_first_and_nothing_else(tmp_path):
 
 def test_a_lecturers_text_stays_text():
     text = "</script><!-- <b>$title</b>"
-    html = page_html("lessons", {"app": "app/", "published": text}, []).decode()
+    html = page_html("lessons", {"app": "app/", "published": text}, {}).decode()
     assert json.loads(re.search(r'id="site">(.*?)</script>', html)[1])["published"] == text

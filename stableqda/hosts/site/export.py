@@ -10,6 +10,7 @@ from stableqda.hosts.lesson_results import RESULTS
 from stableqda.hosts.site.ahead import lessons_ahead, playground_ahead
 from stableqda.hosts.site.downloads import downloads, node_program
 from stableqda.hosts.site.folder import SIGNATURE, check_free, versioned, write_site
+from stableqda.hosts.site.inline import named_from_top
 from stableqda.hosts.site.pages import FOLDERS, page_html
 from stableqda.hosts.site.runtime import build_runtime
 from stableqda.hosts.web_files import WEB, web_files
@@ -19,8 +20,8 @@ _PAGES = {name: f"{folder}index.html" for name, folder in FOLDERS.items()}
 _SERVICE_WORKER = "offline.js"
 _WEB_FOLDERS = ("glossary", "lessons", "live", "site")
 _SHARED_SCRIPTS = ("hosts/requests.js", "hosts/tab.js")
-_LEFT_OUT = ("site/offline.js", "site/precompile.mjs")
-_FIRST_SCRIPTS = ("live/", "hosts/", "site/engine.js", "site/ahead.js")
+_LEFT_OUT = ("site/offline.js", "site/precompile.mjs", "site/site.css")
+_IN_THE_PAGE = ("live/", "hosts/", "site/main.js", "site/engine.js", "site/ahead.js")
 _FONT_FILES = {
     "font.woff2": "files/source-sans-3-latin-wght-normal.woff2",
     "font-LICENSE.txt": "LICENSE",
@@ -57,15 +58,16 @@ def _site_files(lessons: dict[str, str], report: Callable[[str], None]) -> dict[
     runtime = build_runtime(fetched.pyodide, fetched.wheels, results)
     sources = web_files(*_WEB_FOLDERS) | {name: WEB / name for name in _SHARED_SCRIPTS}
     sources |= {f"site/{name}": fetched.font / path for name, path in _FONT_FILES.items()}
-    app = {name: path.read_bytes() for name, path in sources.items() if name not in _LEFT_OUT}
+    wanted = [name for name in sources if name not in _LEFT_OUT]
+    app = {name: named_from_top(name, sources[name].read_bytes()) for name in wanted}
+    carried = {name: app.pop(name) for name in wanted if name.startswith(_IN_THE_PAGE)}
     app |= {"engine.zip": runtime.engine, "lessons-ahead.json": _json(lessons_ahead(lessons))}
     folders = {"app": versioned("app", app), "python": versioned("python", runtime.python)}
     files = {folders["app"] + name: content for name, content in app.items()}
     files |= {folders["python"] + name: content for name, content in runtime.python.items()}
     download = sum(len(files[name]) for name in files if name.endswith((".zip", ".packed")))
     site = folders | playground_ahead() | {"download": download, "published": lessons}
-    scripts = [name for name in app if name.startswith(_FIRST_SCRIPTS) and name.endswith(".js")]
-    pages = {path: page_html(name, site, scripts) for name, path in _PAGES.items()}
+    pages = {path: page_html(name, site, carried) for name, path in _PAGES.items()}
     return (
         files | pages | {_SERVICE_WORKER: _service_worker(list(files), versioned("pages", pages))}
     )

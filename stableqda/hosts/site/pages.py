@@ -1,20 +1,21 @@
 """The site's HTML. Every page is the same document, which its script fills by its address."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 from typing import Any
 from urllib.parse import quote
 
+from stableqda.hosts.site.inline import import_map
 from stableqda.hosts.web_files import WEB
 
 # At the dashboard's own paths, so that a link moves between the two by its beginning alone.
 FOLDERS = {"playground": "", "lessons": "lessons/", "glossary": "glossary/"}
 
 
-def page_html(name: str, site: Mapping[str, Any], scripts: Iterable[str]) -> bytes:
-    """`site` is what the page's script is told. `scripts` are asked for at once, not one by one."""
+def page_html(name: str, site: Mapping[str, Any], carried: Mapping[str, bytes]) -> bytes:
+    """`site` is what the page's script is told. The `carried` files go inside the page."""
     root = "../" if FOLDERS[name] else "./"
     app, logo = root + site["app"], (WEB / "hosts" / "logo.svg").read_text(encoding="utf-8")
     links = (
@@ -28,7 +29,8 @@ def page_html(name: str, site: Mapping[str, Any], scripts: Iterable[str]) -> byt
         logo=logo,
         icon=f"data:image/svg+xml,{quote(logo)}",
         links="".join(links),
-        preloads="\n".join(f'<link rel="modulepreload" href="{app}{each}">' for each in scripts),
+        style=(WEB / "site" / "site.css").read_text(encoding="utf-8"),
+        imports=json.dumps(import_map(carried, app)),
         # A lecturer's text must not be able to end the script element.
         site=json.dumps({**site, "root": root}, separators=(",", ":")).replace("<", "\\u003c"),
     ).encode()
