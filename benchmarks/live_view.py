@@ -82,10 +82,10 @@ def visit(browser: Browser, url: str, picture: str) -> Page:
     return page
 
 
-def key_press_ms(page: Page, picture: str) -> float:
+def key_press_ms(page: Page, picture: str, key: str = "ArrowRight") -> float:
     page.get_by_role("slider", name=SLIDER).focus()
     page.locator(picture).evaluate(_TIMER)
-    page.keyboard.press("ArrowRight")
+    page.keyboard.press(key)
     milliseconds = page.evaluate("window.timed")
     page.wait_for_timeout(250)
     return milliseconds
@@ -122,8 +122,8 @@ def main() -> None:
     parser.add_argument("--presses", type=int, default=9, choices=range(1, 25), metavar="1..24")
     parser.add_argument("--only", default="", help="run the scenarios whose name holds this text")
     options = parser.parse_args()
-    print("| Scenario | Baseline, ms | Live, ms | Faster by | Drag pictures per baseline picture |")
-    print("|---|---|---|---|---|")
+    print("| Scenario | Baseline, ms | Arrow key | Page key | First drag | Second drag |")
+    print("|---|---|---|---|---|---|")
     with (
         streamlit_server() as server,
         baseline_server() as baseline,
@@ -138,18 +138,21 @@ def main() -> None:
 def _compare(
     browser: Browser, baseline_url: str, live_url: str, settings: Settings, presses: int
 ) -> str:
-    # With new pages and an index that only rises, neither side has seen the picture before.
+    # With new pages and an index that only rises, neither side has shown the picture before.
     baseline = visit(browser, baseline_url, BASELINE_PICTURE)
     live = visit(browser, f"{live_url}/?{to_link(settings)}", LIVE_PICTURE)
     slow, fast = [], []
     for _ in range(presses):
         slow.append(key_press_ms(baseline, BASELINE_PICTURE))
         fast.append(key_press_ms(live, LIVE_PICTURE))
-    rate = pictures_per_second(live)
+    # The live view gets the next stop ready while it waits. A jump gives it no such head start.
+    jumps = [key_press_ms(live, LIVE_PICTURE, "PageDown") for _ in range(7)]
+    rates = [pictures_per_second(live) for _ in range(2)]
     baseline.close()
     live.close()
-    usual, ours = median(slow), median(fast)
-    return f"{usual:.0f} | {ours:.0f} | {usual / ours:.1f}x | {rate * usual / 1000:.0f}"
+    usual = median(slow)
+    keys = [f"{usual / median(times):.1f}x" for times in (fast, jumps)]
+    return " | ".join([f"{usual:.0f}", *keys, *(f"{rate * usual / 1000:.0f}" for rate in rates)])
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def first_visit(browser: Browser, url: str) -> tuple[float, float, list[float]]:
         page.wait_for_function("seen.live", timeout=120_000, polling=200)
         seen = page.evaluate("seen")
         page.evaluate("navigator.serviceWorker.ready")
-        # The browser is still optimizing Python during the first.
+        # The second finds Python optimized, and the frames of the first kept.
         rates = [pictures_per_second(page) for _ in range(2)]
         return seen["picture"] / 1000, seen["live"] / 1000, rates
 

@@ -43,6 +43,10 @@ class LessonState(LiveState):
         step = STEPS.get(str(request.get("step")))
         return step is not None and step.slow
 
+    @property
+    def _shares_frames(self) -> bool:
+        return False  # they hold a lecturer's words, and a student's own sample
+
     def _starting_point(self, request: Mapping[str, Any], subject: Any) -> Any:
         # Each step brings its own link, so nothing chosen for the last one can be in it.
         return super()._starting_point({**request, "subject": subject}, subject)

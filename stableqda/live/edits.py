@@ -1,6 +1,7 @@
 """What a gesture does to the settings. The browser reports only what was touched, and where."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from stableqda.live.plane.shapes import Cluster
 from stableqda.live.plane.trial import GeneratedTrial, TableTrial
 from stableqda.live.plane.viewport import Viewport
 from stableqda.live.reshaping import axis_dragged, moved, with_class_count, with_class_value
+from stableqda.live.setting_table import Slider
 from stableqda.live.settings import Settings
 
 ALL_CLASSES = -1  # in place of a class, for a control that sets them all alike
@@ -57,6 +59,18 @@ def edited(
             *others, (owner, _, _) = settings.added
             return replace(settings, added=(*others, (owner, *point)))
     raise InputError(f"There is no action {action!r}.")
+
+
+def moves_a_slider(change: Mapping[str, Any]) -> bool:
+    return change["do"] == "set" and type(CONTROLS.get(change["name"])) is Slider
+
+
+def one_stop_away(settings: Settings, change: Mapping[str, Any]) -> Iterator[Settings]:
+    """The settings that an arrow key would give, on the slider that `change` has just moved."""
+    name, k, cluster = change["name"], change.get("k", 0), change.get("cluster", 0)
+    for value in SLIDERS[name].beside(change["value"]):
+        with suppress(InputError):
+            yield with_value(settings, name, value, k, cluster=cluster)
 
 
 def with_value(

@@ -62,6 +62,14 @@ class Slider(Control):
     def nearest(self, value: float) -> float:
         return self.checked(min(max(round(value / self.step) * self.step, self.low), self.high))
 
+    def beside(self, value: float) -> list[float]:
+        """The stops just above and below the one at `value`, where there are any."""
+        if self.stops:
+            above = [stop for stop in self.stops if stop > value]
+            return [*above[:1], *[stop for stop in self.stops if stop < value][-1:]]
+        near = (round(value + self.step, 4), round(value - self.step, 4))
+        return [each for each in near if self.low <= each <= self.high]
+
     def read(self, text: str) -> float:
         try:
             number = float(text)

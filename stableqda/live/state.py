@@ -1,13 +1,15 @@
 """One live view: its settings, its table if any, and its answer to each of the view's requests."""
 
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from stableqda.errors import InputError
+from stableqda.live.charts import Size
 from stableqda.live.data_file import data_csv
-from stableqda.live.edits import edited
+from stableqda.live.edits import edited, moves_a_slider, one_stop_away
 from stableqda.live.figure import figure_svg
 from stableqda.live.link import from_link, salvage_link, to_link
 from stableqda.live.plane.trial import TableTrial
@@ -18,6 +20,18 @@ from stableqda.live.settings import Settings
 from stableqda.live.wire import frame_payload
 
 _GENERATED = (0, 0)  # in place of a table's `subject`
+
+
+@dataclass
+class _Drawn:
+    payload: dict[str, Any] | None = None
+    viewport: Viewport | None = None
+
+
+@lru_cache(maxsize=256)
+def _shared_place(*_all_that_decides_it: Hashable) -> _Drawn:
+    """Where a frame of generated data is kept, since a slider comes back to the same stops."""
+    return _Drawn()
 
 
 class LiveState:
@@ -41,6 +55,8 @@ class LiveState:
         """The frame for the request's `link` after its `changes`; `hold` keeps the axes still.
 
         With `export` ("figure", "data" or "script") it is a file's `name` and `text` instead.
+        A browser with nothing else to ask sends a frame's `lookAround` back: the frames on either
+        side of that slider's stop are then made ready for the next key press.
         The browser sends the link each time, so nothing is lost if this object has to be replaced.
         """
         with self._lock:
@@ -55,15 +71,39 @@ class LiveState:
                     settings = self._changed(settings, change)
                 except InputError as error:
                     problems.append(str(error))
-            held = self._held(request["hold"] and "export" not in request)
-            scene = build_scene(
-                settings, self.table, aspect=self._aspect, viewport=held, reuse=self._reuse
-            )
             if "export" in request:
-                return self._file(scene, request)
-            self.settings, self._viewport = settings, scene.viewport
-            self._shown = (settings, subject)
-            return self._payload(scene, request) | {"problems": problems, "subject": subject}
+                return self._file(self._built(settings, self._held(False)), request)
+            if "lookAround" in request:
+                for near in one_stop_away(settings, request["lookAround"]):
+                    self._frame(near, None, request)
+                return {}
+            payload, self._viewport = self._frame(settings, self._held(request["hold"]), request)
+            self.settings, self._shown = settings, (settings, subject)
+            stepping = changes and not request["hold"] and moves_a_slider(changes[-1])
+            look_around = changes[-1] if stepping and self._shares_frames else None
+            return payload | {"problems": problems, "subject": subject, "lookAround": look_around}
+
+    @property
+    def _shares_frames(self) -> bool:
+        return self.table is None  # a visitor's table is theirs alone
+
+    def _frame(
+        self, settings: Settings, held: Viewport | None, request: Mapping[str, Any]
+    ) -> tuple[dict[str, Any], Viewport | None]:
+        place = _Drawn()
+        if self._shares_frames:
+            room = request.get("lineSize")
+            place = _shared_place(settings, held, self._aspect, Size.asked(*room) if room else None)
+        if place.payload is None:
+            scene = self._built(settings, held)
+            place.viewport = scene.viewport
+            place.payload = self._payload(scene, request)
+        return place.payload, place.viewport
+
+    def _built(self, settings: Settings, held: Viewport | None) -> Scene:
+        return build_scene(
+            settings, self.table, aspect=self._aspect, viewport=held, reuse=self._reuse
+        )
 
     def _held(self, hold: bool) -> Viewport | None:
         """The frame to keep, or None to fit one to the rows."""

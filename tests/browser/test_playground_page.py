@@ -22,6 +22,20 @@ from tests.browser.playground import (
 )
 
 
+def test_a_key_press_that_was_made_ready_shows_what_a_reload_does(server, page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda text: sent.append(str(text))))
+    open_view(page, server)
+    for _ in range(2):
+        page.get_by_role("slider", name=SLIDER).press("ArrowLeft")
+        settle(page)
+    assert addressed(page).tail == 1.46
+    assert any("lookAround" in text for text in sent)
+    stepped = numbers(page)
+    open_view(page, server, Settings(tail=1.46))
+    assert numbers(page) == stepped
+
+
 def test_pictures_and_numbers_move_while_the_pointer_is_down(server, page):
     hosts = set()
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))

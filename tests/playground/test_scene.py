@@ -3,6 +3,7 @@ import json
 import tracemalloc
 from base64 import b64decode
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -18,6 +19,7 @@ from stableqda.live.plane.scenario import Scenario
 from stableqda.live.plane.shapes import ClassShape
 from stableqda.live.plane.trial import TableTrial
 from stableqda.live.presets import PRESETS
+from stableqda.live.state import _shared_place
 from stableqda.live.wire import frame_payload
 
 TWINS = (ClassShape(500, -1, 0), ClassShape(500, 1, 0))
@@ -246,7 +248,9 @@ def test_a_large_table_is_drawn_as_a_sample_with_its_rare_class_and_tails():
     assert len(table.held_out.codes) == 40_000
 
 
-def test_memory_is_flat_over_frames(visitor):
+def test_memory_is_flat_over_frames(visitor, monkeypatch):
+    soon_full = lru_cache(maxsize=4)(_shared_place.__wrapped__)
+    monkeypatch.setattr("stableqda.live.state._shared_place", soon_full)
     _, send = visitor(Settings(models=("stable",), classes=TWINS))
 
     def used_after(seeds):

@@ -202,7 +202,10 @@ export class View {
     // Writing the address costs as much as a frame, so it waits for the end of a drag.
     if (this.layout.address && !this.holding && this.channel.link) this.address.write(this.channel.link);
     this.root.ariaBusy = !this.channel.idle;
-    if (!this.holding && this.channel.idle) this.history.endGesture();
+    if (this.holding || !this.channel.idle) return;
+    this.history.endGesture();
+    // Only a head start: if it fails, the next request finds out why.
+    if (this.frame?.lookAround) this.channel.fetch({ lookAround: this.frame.lookAround }).catch(() => {});
   }
 
   showFrame() {
