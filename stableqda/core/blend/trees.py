@@ -10,7 +10,7 @@ import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.blend.encoding import Bins, Encoded
-from stableqda.core.blend.growing import Boxes, grow, pruned
+from stableqda.core.blend.growing import NO_CUT, Boxes, grow, pruned
 from stableqda.core.blend.member import Audition, Material
 from stableqda.core.memo import memo
 
@@ -22,6 +22,7 @@ ENTRIES = (50_000, 240_000)  # the range of rows x trees
 ENTRIES_PER_ROW = 24
 TRIED_SHARE, MOST_TRIED = 0.6, 20  # of the columns, for one cut
 FEWEST_TO_STAY_CUT = 24  # rows of a box, in the short trees
+LEVELS_AT_ONCE = 4  # between looks at which rows have reached a last box
 LEAST_SHARE = 0.006  # spread over the classes, for what no tree has seen
 
 
@@ -58,16 +59,27 @@ class Grove:
         is_cut = boxes.children >= 0
         box, row = np.divmod(np.arange(self.n_trees * n), n)
         starts = (box % VIEWS * n + row) * p
-        moving = np.flatnonzero(is_cut[box])
+        moving, (children, columns, cuts) = np.flatnonzero(is_cut[box]), self._steps()
         while moving.size:
-            at = box[moving]
-            at = boxes.children[at] + (flat[starts[moving] + boxes.columns[at]] > boxes.cuts[at])
+            at, own = box.take(moving), starts.take(moving)
+            for _ in range(LEVELS_AT_ONCE):
+                at = children.take(at) + (flat.take(own + columns.take(at)) > cuts.take(at))
             box[moving] = at
-            moving = moving[is_cut[at]]
-        cells = boxes.classes[box] * n + row[:, None]
-        shares = self._box_shares()[box]
+            moving = moving[is_cut.take(at)]
+        cells = boxes.classes.take(box, axis=0) * n + row[:, None]
+        shares = self._box_shares().take(box, axis=0)
         sums = np.bincount(cells.ravel(), shares.ravel(), n_classes * n)
         return sums.reshape(n_classes, n) / self.n_trees
+
+    @memo
+    def _steps(self) -> tuple[Ints, Ints, Bins]:
+        """The boxes' children, columns and cuts, where a last box leads to itself."""
+        boxes, is_cut = self.boxes, self.boxes.children >= 0
+        return (
+            np.where(is_cut, boxes.children, np.arange(len(is_cut))),
+            np.where(is_cut, boxes.columns, 0),
+            np.where(is_cut, boxes.cuts, NO_CUT).astype(np.uint8),
+        )
 
     @memo
     def _box_shares(self) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 
 from stableqda.core.arrays import Floats, Ints
 from stableqda.core.densities.conditionals import Conditionals, conditionals
+from stableqda.core.densities.quadratics import pair_coefficients, pair_terms
 from stableqda.core.estimation.class_rows import lift
 from stableqda.core.estimation.columns import UsedColumns
 from stableqda.core.estimation.scatter import repaired, whitener, whiteners
@@ -119,6 +120,8 @@ class Ellipsoids:
             white = self._whiteners()[0] @ lifted[1:]
             offsets = (white - centre for centre in self._centres())
             return np.array([np.einsum("in,in->n", each, each) for each in offsets])
+        if (coefficients := self._pair_coefficients()) is not None:
+            return abs(coefficients @ pair_terms(lifted))  # rounding may pass 0 at a centre
         panels, n = self._panels(), lifted.shape[1]
         # One buffer for all panels, since fresh pages cost as much as the product.
         buffer, parts = np.empty((len(panels[0]), n)), []
@@ -154,6 +157,10 @@ class Ellipsoids:
         centres = self._centres()
         half_norms = (centres**2).sum(axis=1) / 2
         return np.concatenate([-half_norms, centres[:, :, 0] @ self._whiteners()[0]], axis=1)
+
+    @memo
+    def _pair_coefficients(self) -> Floats | None:
+        return pair_coefficients(self._whiteners(), self.locations - self._origin())
 
     @memo
     def _panels(self) -> list[Floats]:

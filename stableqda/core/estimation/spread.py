@@ -3,10 +3,12 @@
 import numpy as np
 
 from stableqda.core.arrays import Bools, Floats, Ints
+from stableqda.core.blocks import task_map
 
 NORMAL_MAD = 0.6744897501960817
 FEWEST_TO_TIE = 10  # rows
 MOST_COPIES = 20_000
+LONG_COLUMN = 50_000  # rows; such columns are taken one at a time, and shared among the cores
 
 
 def row_medians(values: Floats, weights: Floats | None = None) -> Floats:
@@ -25,6 +27,10 @@ def median_and_spread(values: Floats, weights: Floats | None = None) -> tuple[Fl
     Where over half of the values tie, the MAD is 0. There the median of the other deviations,
     times the root of their share, stands in: a standard deviation that one outlier cannot move.
     """
+    if len(values) > 1 and values.shape[1] > LONG_COLUMN:
+        each = task_map.get()(lambda own: median_and_spread(own[None], weights), list(values))
+        medians, spreads = zip(*each, strict=True)
+        return np.concatenate(medians), np.concatenate(spreads)
     median = row_medians(values, weights)
     deviations = abs(values - median[:, None])
     spread = row_medians(deviations, weights) / NORMAL_MAD

@@ -6,6 +6,7 @@ from math import ceil
 import numpy as np
 
 from stableqda.core.arrays import Bools, Floats, Ints
+from stableqda.core.blocks import for_each_block
 from stableqda.core.estimation.class_rows import ROUNDING
 from stableqda.core.estimation.estimators import spatial_median, squared_distances, tyler
 from stableqda.core.estimation.spread import median_and_spread, row_medians
@@ -22,13 +23,20 @@ def remoteness(X: Floats, codes: Ints) -> Floats:
     distances = np.zeros(len(X))
     for code in np.flatnonzero(np.bincount(codes)):
         index = np.flatnonzero(codes == code)
-        values = _standardized(np.array(X.take(index, axis=0).T, dtype=float, order="C"))
+        values = _standardized(_by_column(X, index))
         if len(values) > MOST_LINKED_COLUMNS:
             distances[index] = np.einsum("ij,ij->j", values, values)
         elif len(values):
             values -= spatial_median(values)[0][:, None]
             distances[index] = squared_distances(values, tyler(values))
     return distances
+
+
+def _by_column(X: Floats, index: Ints) -> Floats:
+    """Those rows as a fresh (p, n) array."""
+    values = np.empty((X.shape[1], len(index)))
+    for_each_block(lambda part: np.copyto(values[:, part], X[index[part]].T), *values.shape[::-1])
+    return values
 
 
 def _standardized(values: Floats) -> Floats:
@@ -38,7 +46,10 @@ def _standardized(values: Floats) -> Floats:
         values[column, gaps] = 0 if gaps.all() else row_medians(values[column, ~gaps])
     median, spread = median_and_spread(values)
     varies = spread > ROUNDING * abs(median)
-    return (values[varies] - median[varies, None]) / spread[varies, None]
+    values = values if varies.all() else values[varies]
+    values -= median[varies, None]
+    values /= spread[varies, None]
+    return values
 
 
 def tail_rows(X: Floats, codes: Ints, tail: float = 0.1) -> Bools:
