@@ -105,15 +105,15 @@ class CalibrationProblem:
         truth = (codes, np.arange(len(codes)))
         weights = self._weights[part] * P[truth] / (P[truth] + STRAY)
         both = np.concatenate([P, P * F])
-        weighted = both * weights
-        K, sums = len(P), weighted.sum(axis=1)
+        K, sums, squares = len(P), both @ weights, (both[len(P) :] * F) @ weights
         observed = [np.bincount(codes, w, K) for w in (weights, weights * F[truth])]
-        hessian = -weighted @ both.T
+        both *= np.sqrt(weights)  # a product with its own transpose takes half the work
+        hessian = -(both @ both.T)
         k = np.arange(K)
         hessian[k, k] += sums[:K]
         hessian[k, k + K] += sums[K:]
         hessian[k + K, k] += sums[K:]
-        hessian[k + K, k + K] += np.einsum("kn,kn->k", weighted[K:], F)
+        hessian[k + K, k + K] += squares
         return sums - np.concatenate(observed), hessian
 
     def _calibration(self, theta: Floats) -> Calibration:
