@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 from stableqda import stable_logpdf
@@ -123,3 +124,28 @@ def test_radial_quantiles_and_tails_match_scipy(p):
             assert law.mass_distance(mass) == pytest.approx(reference.ppf(mass), rel=1e-6)
         tails = np.array([0.9, 0.1, 1e-4])
         assert_allclose(law.mass_beyond(reference.isf(tails)), tails, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("apart", "unit", "expanded"),
+    [(3, 1, True), (3, 1e-30, True), (1e7, 1, False), (3, 1e140, False)],
+)
+def test_many_ellipsoids_give_scipys_distances_however_far_apart(apart, unit, expanded):
+    rng = np.random.default_rng(0)
+    centres, scatters = apart * rng.normal(size=(40, 5)), random_scatters(rng, 40, 5)
+    X = np.vstack([centres, centres + rng.normal(size=(40, 5)), 1e6 * rng.normal(size=(5, 5))])
+    ellipsoids = Elliptical.of(unit * centres, unit**2 * scatters, [Student(3, 5)] * 40).ellipsoids
+    assert (ellipsoids._pair_coefficients() is not None) == expanded
+    expected = [
+        cdist([centre], X, "mahalanobis", VI=np.linalg.inv(scatter))[0] ** 2
+        for centre, scatter in zip(centres, scatters, strict=True)
+    ]
+    assert_allclose(ellipsoids.distances(unit * X).squared, expected, rtol=1e-6, atol=1e-8)
+
+
+def test_many_ellipsoids_take_gaps_and_overflow_as_a_few_do():
+    rng = np.random.default_rng(0)
+    centres, scatters = rng.normal(size=(40, 3)), random_scatters(rng, 40, 3)
+    X = np.array([[np.nan, 1, 2], [1e200, -1e200, 0], [0, 1, 2], [1e160, 0, 0]])
+    many, few = (Elliptical.of(centres[:k], scatters[:k], [Student(3, 3)] * k) for k in (40, 3))
+    assert_allclose(many.log_prob(X)[:3], few.log_prob(X))

@@ -8,6 +8,7 @@ from scipy import optimize, stats
 from stableqda import QDA, StableQDA, sample_stable, stable_logpdf
 from stableqda.core.estimation.estimators import maximum_likelihood
 from stableqda.core.estimation.rule import read_rule
+from stableqda.core.estimation.spread import LONG_COLUMN, median_and_spread
 from stableqda.core.estimation.tail_index import tail_index, tail_index_interval
 from stableqda.core.known import known_model
 from stableqda.core.labelled import LabelledRows
@@ -158,3 +159,10 @@ def test_rule_leaves_out_a_class_of_one_row(classes):
     with_single = TrainingSet(LabelledRows.of(np.r_[X, X[:1]], np.r_[y, 9]))
     assert with_single.rule() == pytest.approx(TrainingSet(LabelledRows.of(X, y)).rule())
     assert with_single.fit(Spec(estimator="rule", pooling=0.5)).spec.estimator == "robust"
+
+
+def test_long_columns_get_scipys_median_and_spread():
+    values = np.random.default_rng(0).standard_cauchy((3, LONG_COLUMN + 2)) * [[1], [5], [0.1]]
+    median, spread = median_and_spread(values)
+    assert_allclose(median, np.median(values, axis=1))
+    assert_allclose(spread, stats.median_abs_deviation(values, axis=1, scale="normal"))

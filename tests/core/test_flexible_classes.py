@@ -72,6 +72,15 @@ def test_a_class_with_few_rows_gets_fewer_components():
     assert fitted.components_.tolist() == [4, 2, 1]
 
 
+def test_clusters_with_fewer_rows_than_columns_are_found():
+    rng = np.random.default_rng(0)
+    cluster = np.arange(1180) % 12
+    X, y = rng.normal(size=(12, 40))[cluster] + rng.normal(size=(1180, 40)), cluster % 2
+    fitted = StableQDA(components=6, pooling=0.1).fit(X[:180], y[:180])
+    assert fitted.components_.tolist() == [6, 6]
+    assert fitted.score(X[180:], y[180:]) > 0.99
+
+
 @pytest.mark.parametrize("alpha", [1.3, 2.0])
 def test_skew_recovers_the_true_parameters(alpha):
     bayes = truth("skewed", alpha)
