@@ -1,6 +1,6 @@
 """The decision rule: when to name the class of interest. Nothing here refits a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -104,8 +104,20 @@ def decide(model: Contender, decision: Decision) -> Consequences:
     priced = f", at a cost of {cost:,.10g}" if decision.kind == "costs" else ""
     matrix = confusion(marker.codes, predicted, marker.n_classes)
     sentence = f"{rule} {counts}{priced}."
-    return Consequences(
-        cut, predicted, matrix, alerts, cost, rule, sentence, _CAVEATS[decision.kind]
+    caveat = _flattery(model, decision, cost) or _CAVEATS[decision.kind]
+    return Consequences(cut, predicted, matrix, alerts, cost, rule, sentence, caveat)
+
+
+def _flattery(model: Contender, decision: Decision, cost: float) -> str:
+    """The fair cost to expect, where a threshold seems to do better than that."""
+    if decision.kind != "threshold" or not decision.miss + decision.false_alarm:
+        return ""
+    fair = decide(model, replace(decision, kind="costs")).cost
+    if fair <= cost:
+        return ""
+    return (
+        f"This threshold costs {cost:,.10g} here. If you picked it for these counts, expect nearer "
+        f"{fair:,.10g}: that is what the cheapest cut costs on rows that had no say in it."
     )
 
 

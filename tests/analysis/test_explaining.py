@@ -182,6 +182,19 @@ def test_a_cut_from_costs_is_not_scored_on_the_rows_that_chose_it():
     assert np.mean(flattered) < 47 and np.mean(honest) > 48
 
 
+def test_a_threshold_dragged_to_the_cheapest_cut_is_given_its_fair_cost():
+    X = np.random.default_rng(0).normal(size=(100, 1))
+    model = Contender(compare(X, np.arange(100) % 2, [Entry("LDA", Spec(pooling=1.0))]), "LDA")
+    curve, fair = cut_curve(model, Decision()), decide(model, Decision("costs")).cost
+    cheapest, dearest = (
+        decide(model, Decision("threshold", cut))
+        for cut in curve["cut"][[curve["cost"].argmin(), curve["cost"].argmax()]]
+    )
+    assert cheapest.cost == curve["cost"].min() < fair
+    assert f"expect nearer {fair:g}:" in cheapest.caveat
+    assert "expect nearer" not in dearest.caveat
+
+
 def test_of_several_classes_a_row_without_an_alert_gets_the_likeliest_other(classes):
     model = Contender(compare(*classes((60, 50, 40)), [Entry("QDA", Spec())]), "QDA")
     usual, strict = (decide(model, each).predicted for each in (Decision(), Decision("budget")))
