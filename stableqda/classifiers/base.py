@@ -149,7 +149,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         names, levels = getattr(self, "feature_names_in_", None), level_names(self.categories_)
         rows = LabelledRows.of(table, _checked_labels(y), names, levels, groups, sample_weight)
         with threads_for(table):
-            training = TrainingSet(rows, getattr(self, "standardize", True))
+            standardize, safe = (getattr(self, n, True) for n in ("standardize", "safeguards"))
+            training = TrainingSet(rows, standardize, copies_together=safe, fall_back=safe)
             model = self._fit_model(training)
             self.model_ = with_reach(model, training.rows) if isinstance(model, Model) else model
         self.classes_ = training.rows.classes

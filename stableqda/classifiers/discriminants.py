@@ -45,6 +45,9 @@ class StableQDA(Discriminant):
         "auto" is "factor", a diagonal plus a few factors, unless rows outnumber columns.
     categories : "auto", "shares" or "indicators"
         Count each class's categories, or treat them as numbers. "auto" does that only in LDA.
+    safeguards : bool
+        False shows an estimator as it is: a fit that degenerates is kept, and inner folds may
+        part the copies of a row.
 
     Attributes
     ----------
@@ -75,13 +78,14 @@ class StableQDA(Discriminant):
         skew: bool = False,
         scatter: str = "auto",
         categories: str = "auto",
+        safeguards: bool = True,
     ) -> None:
         self.alpha, self.likelihood = alpha, likelihood
         self.pooling, self.shrinkage = pooling, shrinkage
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
         self.symmetrize, self.calibrate = symmetrize, calibrate
         self.components, self.skew = components, skew
-        self.scatter, self.categories = scatter, categories
+        self.scatter, self.categories, self.safeguards = scatter, categories, safeguards
 
 
 class QDA(Discriminant):
@@ -89,7 +93,8 @@ class QDA(Discriminant):
 
     Parameters
     ----------
-    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories
+    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories,
+    safeguards
         As in `StableQDA`.
 
     Attributes
@@ -117,11 +122,12 @@ class QDA(Discriminant):
         skew: bool = False,
         scatter: str = "auto",
         categories: str = "auto",
+        safeguards: bool = True,
     ) -> None:
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
         self.symmetrize, self.calibrate = symmetrize, calibrate
         self.components, self.skew = components, skew
-        self.scatter, self.categories = scatter, categories
+        self.scatter, self.categories, self.safeguards = scatter, categories, safeguards
 
 
 class RegularizedQDA(Discriminant):
@@ -133,7 +139,8 @@ class RegularizedQDA(Discriminant):
         From each class's own scatter (QDA) to the pooled one (LDA).
     shrinkage : 0 to 1
         Moves the pooled scatter toward a sphere.
-    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories
+    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories,
+    safeguards
         As in `StableQDA`.
 
     Attributes
@@ -163,12 +170,13 @@ class RegularizedQDA(Discriminant):
         skew: bool = False,
         scatter: str = "auto",
         categories: str = "auto",
+        safeguards: bool = True,
     ) -> None:
         self.pooling, self.shrinkage = pooling, shrinkage
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
         self.symmetrize, self.calibrate = symmetrize, calibrate
         self.components, self.skew = components, skew
-        self.scatter, self.categories = scatter, categories
+        self.scatter, self.categories, self.safeguards = scatter, categories, safeguards
 
 
 class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Discriminant):
@@ -178,7 +186,8 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Discriminant):
     ----------
     shrinkage : 0 to 1
         Moves the scatter toward a sphere.
-    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories
+    estimator, priors, standardize, symmetrize, calibrate, components, skew, scatter, categories,
+    safeguards
         As in `StableQDA`.
     n_components : int, by default all
         How many of Fisher's axes `transform` gives. Not to be confused with `components`.
@@ -215,13 +224,14 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Discriminant):
         skew: bool = False,
         scatter: str = "auto",
         categories: str = "auto",
+        safeguards: bool = True,
         n_components: int | None = None,
     ) -> None:
         self.shrinkage, self.n_components = shrinkage, n_components
         self.estimator, self.priors, self.standardize = estimator, priors, standardize
         self.symmetrize, self.calibrate = symmetrize, calibrate
         self.components, self.skew = components, skew
-        self.scatter, self.categories = scatter, categories
+        self.scatter, self.categories, self.safeguards = scatter, categories, safeguards
 
     def transform(self, X: ArrayLike) -> Floats:
         """The rows on Fisher's axes. A gap is taken to be at the centre of all classes."""

@@ -3,11 +3,10 @@
 Users' text enters it only through repr.
 """
 
-from collections.abc import Sequence
 from dataclasses import fields, replace
 
 from stableqda.core.catalogue import MODELS
-from stableqda.core.spec import Spec
+from stableqda.core.spec import PLAIN_ESTIMATORS, Spec
 from stableqda.errors import InputError
 from stableqda.live.models import Recipe, recipes
 from stableqda.live.palette import MODEL_NAMES
@@ -113,7 +112,7 @@ def script_text(scene: Scene) -> str:
     else:
         raise InputError("These rows did not come from a file, so no script can read them.")
     models = [
-        f"    {MODEL_NAMES.get(key, 'Bayes rule')!r}: {_model(key, chosen[key], trial.names)},"
+        f"    {MODEL_NAMES.get(key, 'Bayes rule')!r}: {_model(key, chosen[key], scene)},"
         for key in keys
     ]
     return _SCRIPT.format(
@@ -128,16 +127,18 @@ def script_text(scene: Scene) -> str:
     )
 
 
-def _model(key: str, recipe: Recipe, names: Sequence[str]) -> str:
+def _model(key: str, recipe: Recipe, scene: Scene) -> str:
     spec = recipe.spec
     if spec.priors:  # a classifier takes them in the order of its sorted labels
-        pairs = sorted(zip(names, spec.priors, strict=True))
+        pairs = sorted(zip(scene.trial.names, spec.priors, strict=True))
         spec = replace(spec, priors=tuple(prior for _, prior in pairs))
     if recipe.rival and not recipe.known:
         return f"Rival({_LOGISTIC if recipe.logistic else 'GaussianNB()'}, {spec.priors!r})"
     if not recipe.known:
         named = (*_ARGUMENTS[key], "priors") if spec.priors else _ARGUMENTS[key]
         given = {name: getattr(spec, name) for name in named}
+        if scene.generated and spec.estimator not in PLAIN_ESTIMATORS:
+            given["safeguards"] = False  # as on screen
         return f"{MODELS[key].class_name}({_arguments(given)})"
     given = {
         each.name: getattr(spec, each.name)

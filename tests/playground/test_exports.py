@@ -87,6 +87,21 @@ def test_the_script_prints_the_numbers_of_any_settings(check_script, random_sett
     )
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(
+    "degenerate",
+    [
+        {"estimator": "mle", "model_tail": 0.6, "seed": 83},
+        {"estimator": "robust-scaled", "seed": 1, "added": ((0, 1, 1),) * 12},
+    ],
+)
+def test_the_script_keeps_a_degenerate_fit_as_the_page_does(check_script, degenerate):
+    classes = (ClassShape(4, -2, 0, 1, 10), ClassShape(3, 2, 0))
+    scene = build_scene(Settings(classes=classes, models=("stable",), **degenerate))
+    assert scene.models["Stable-QDA"].fallbacks
+    check_script(scene)
+
+
 def test_the_script_reports_a_model_that_cannot_be_fitted(check_script):
     scene = build_scene(Settings(classes=(ClassShape(3, 0, 0),) * 2, removed=((0, 0),)))
     assert "qda" in scene.failures

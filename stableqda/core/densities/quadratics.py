@@ -18,7 +18,7 @@ def pair_coefficients(whiteners: Floats, offsets: Floats) -> Floats | None:
     None where whitening is quicker, or where the terms would be too large beside their sum.
     """
     K, p = offsets.shape
-    if K < max(FEWEST_ELLIPSOIDS, ELLIPSOIDS_PER_COLUMN * p) or p > MOST_COLUMNS:
+    if max(FEWEST_ELLIPSOIDS, ELLIPSOIDS_PER_COLUMN * p) > K or p > MOST_COLUMNS:
         return None
     with np.errstate(over="ignore", invalid="ignore"):
         reach = abs(offsets) + np.linalg.norm(np.linalg.inv(whiteners), axis=2)
@@ -27,7 +27,7 @@ def pair_coefficients(whiteners: Floats, offsets: Floats) -> Floats | None:
         rows, columns = np.triu_indices(p + 1)
         coefficients = (affine.mT @ affine)[:, rows, columns] * np.where(rows == columns, 1, 2)
     # In extreme units the squares leave the range of a float, where whitened rows do not.
-    ordinary = 1e-100 < reach.min() and reach.max() < 1e100
+    ordinary = reach.min() > 1e-100 and reach.max() < 1e100
     return coefficients if ordinary and cancelled.max() < MOST_CANCELLED else None
 
 

@@ -1,6 +1,6 @@
 """`explore`: the Playground's view as a notebook widget."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike, NDArray
 from stableqda.classifiers import discriminants
 from stableqda.classifiers.single import Discriminant
 from stableqda.core.catalogue import MODELS
-from stableqda.core.model import Model
 from stableqda.errors import InputError
 from stableqda.hosts.notebook.table import table_trial
 from stableqda.hosts.replies import reply
@@ -107,8 +106,8 @@ class Explorer(anywidget.AnyWidget):
     @property
     def models(self) -> dict[str, Discriminant]:
         scene = self._scene()
-        classes, columns = self._classes(scene), scene.trial.columns
-        return {name: _classifier(name, m, classes, columns) for name, m in scene.models.items()}
+        classes = self._classes(scene)
+        return {name: _classifier(name, scene, classes) for name in scene.models}
 
     @property
     def X(self) -> pd.DataFrame:
@@ -150,11 +149,12 @@ def _settings_of(link: str) -> Settings:
     return from_link(link.strip().rpartition("?")[2].partition("#")[0])
 
 
-def _classifier(name: str, model: Model, classes: NDArray, columns: Sequence[str]) -> Discriminant:
+def _classifier(name: str, scene: Scene, classes: NDArray) -> Discriminant:
     """A scikit-learn classifier around the very model that is drawn."""
     classifier = _CLASSES.get(name, Discriminant)()
-    parameters = classifier.get_params()
-    classifier.set_params(**{k: v for k, v in asdict(model.spec).items() if k in parameters})
+    model, columns, parameters = scene.models[name], scene.trial.columns, classifier.get_params()
+    settings = asdict(model.spec) | {"safeguards": not scene.generated}
+    classifier.set_params(**{k: v for k, v in settings.items() if k in parameters})
     classifier.model_, classifier.categories_ = model, {}
     classifier.classes_, classifier.n_features_in_ = classes, len(columns)
     classifier.feature_names_in_ = np.array(columns, dtype=object)
