@@ -7,7 +7,7 @@ import numpy as np
 
 from stableqda.core.arrays import Bools, Floats, Ints
 from stableqda.core.metrics.ranking import confusion, ranking_curve
-from stableqda.live.charts import Axis, Curve, Handle, Plot, Table
+from stableqda.live.charts import Axis, Curve, Handle, Plot, TextTable
 from stableqda.live.charts.parts import Mark
 
 
@@ -36,14 +36,14 @@ class Ranked(NamedTuple):
         return (1 - share) * false_alarms + share * (1 - found)
 
 
-def confusion_table(counts: Ints, names: Sequence[str], title: str) -> Table:
+def confusion_table(counts: Ints, names: Sequence[str], title: str) -> TextTable:
     """The two kinds of error are in bold."""
     rows = [["", *(f"Truly {name}" for name in names)]]
     rows += [
         [f"Called {name}", *(f"{count:,}" for count in row)]
         for name, row in zip(names, counts, strict=True)
     ]
-    return Table(rows, title, strong=((1, 2), (2, 1)))
+    return TextTable(rows, title, strong=((1, 2), (2, 1)))
 
 
 def roc_plot(ranked: Ranked, threshold: float, stops: Floats) -> Plot:

@@ -16,7 +16,7 @@ from stableqda.lessons import readings as read
 from stableqda.lessons.course import STEPS
 from stableqda.lessons.cuts import Ranked
 from stableqda.lessons.sections import cut_at, section
-from stableqda.live.charts import Table
+from stableqda.live.charts import TextTable
 from stableqda.tables.two_columns import two_columns
 
 # What the first release showed on generated rows: the panels' accuracies, then the results.
@@ -30,7 +30,9 @@ def results(key, **changes):
 
 def matrix(key, **changes):
     step = STEPS[key]
-    (table,) = (part for part in step.chart(step.look(**changes)).parts if isinstance(part, Table))
+    (table,) = (
+        part for part in step.chart(step.look(**changes)).parts if isinstance(part, TextTable)
+    )
     return [int(cell.replace(",", "")) for row in table.rows[1:] for cell in row[1:]]
 
 

@@ -20,7 +20,7 @@ from stableqda.live.charts import (
     Points,
     Rule,
     Size,
-    Table,
+    TextTable,
     chart_payload,
     chart_svg,
     named_rows,
@@ -79,7 +79,7 @@ def test_any_numbers_and_names_give_sound_svg(size, y, log):
     marks = [kind(x, y, name) for kind in (Curve, Area, Bars, Points)]
     marks += [Rule(x=1), Rule(y=1), Label(1, 1, name), Cells(x, x, [[1, 2, np.nan]] * 3)]
     parts = [Plot(marks, Axis(name), Axis(log=log), name), Plot([], up=named_rows([name]))]
-    chart = Chart(name, [*parts, Table([["", name], [name, "1"]])], columns=2)
+    chart = Chart(name, [*parts, TextTable([["", name], [name, "1"]])], columns=2)
     payload = json.loads(json.dumps(chart_payload(chart, size), allow_nan=False))
     for svg in (payload["svg"], chart_svg(chart)):
         assert name.replace("\0", "") in texts(svg) and not re.search(r"\b(nan|inf)\b|<img", svg)

@@ -6,7 +6,7 @@ import pandas as pd
 from stableqda.analysis.cuts import Alerts
 from stableqda.analysis.decision import Consequences
 from stableqda.analysis.wording import percent
-from stableqda.live.charts import Axis, Chart, Curve, Handle, Plot, Points, Table
+from stableqda.live.charts import Axis, Chart, Curve, Handle, Plot, Points, TextTable
 from stableqda.live.charts.parts import Mark
 
 _UNIT = (-0.04, 1.04)
@@ -67,7 +67,7 @@ def _nearest(curve: pd.DataFrame, outcome: Consequences, dragged: float | None) 
     return int((curve["alerts"] - outcome.alerts.raised).abs().argmin())
 
 
-def _counts(alerts: Alerts, cost: float) -> Table:
+def _counts(alerts: Alerts, cost: float) -> TextTable:
     figures = {
         "Alerts": f"{alerts.raised:,}",
         "Caught": f"{alerts.caught:,}",
@@ -78,4 +78,4 @@ def _counts(alerts: Alerts, cost: float) -> Table:
         "Cost": f"{cost:,.10g}",
     }
     bold = [(1, column) for column in range(len(figures))]
-    return Table([list(figures), list(figures.values())], strong=bold)
+    return TextTable([list(figures), list(figures.values())], strong=bold)

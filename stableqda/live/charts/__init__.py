@@ -13,7 +13,7 @@ from stableqda.live.charts.parts import (
     Plot,
     Points,
     Rule,
-    Table,
+    TextTable,
     named_rows,
 )
 
@@ -30,7 +30,7 @@ __all__ = [
     "Points",
     "Rule",
     "Size",
-    "Table",
+    "TextTable",
     "chart_payload",
     "chart_svg",
     "named_rows",

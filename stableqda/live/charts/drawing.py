@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from stableqda.live.charts.marks import track
 from stableqda.live.charts.markup import escaped, tag, words
-from stableqda.live.charts.parts import Chart, Handle, Plot, Table
+from stableqda.live.charts.parts import Chart, Handle, Plot, TextTable
 from stableqda.live.charts.plots import Box, plot_svg, table_height, table_svg
 
 _NARROWEST_PART, _PLOT_HEIGHT = 17, 17  # in font sizes
@@ -68,7 +68,7 @@ def _laid_out(chart: Chart, size: Size) -> tuple[str, float, list[dict[str, Any]
         width = (size.width + gap) / len(row) - gap
         for place, part in enumerate(row):
             box = Box(place * (width + gap), top + 2, width, height - 2)
-            if isinstance(part, Table):
+            if isinstance(part, TextTable):
                 markup.append(table_svg(part, box, font))
                 continue
             svg, frame = plot_svg(part, box, font)
@@ -78,12 +78,12 @@ def _laid_out(chart: Chart, size: Size) -> tuple[str, float, list[dict[str, Any]
     return "".join(markup), top - gap + 1, tracks
 
 
-def _heights(rows: Sequence[Sequence[Plot | Table]], size: Size, gap: float) -> list[float]:
+def _heights(rows: Sequence[Sequence[Plot | TextTable]], size: Size, gap: float) -> list[float]:
     """A row of tables takes what it needs, and the rows with a plot share the rest."""
     needs = [
         None
         if any(isinstance(part, Plot) for part in row)
-        else max(table_height(part, size.font) for part in row if isinstance(part, Table)) + 2
+        else max(table_height(part, size.font) for part in row if isinstance(part, TextTable)) + 2
         for row in rows
     ]
     plots = needs.count(None)

@@ -128,7 +128,7 @@ class Plot(NamedTuple):
     equal: bool = False
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     """The first row and the first column are headings. `strong` lists (row, column) in bold."""
 
     rows: Sequence[Sequence[str]]
@@ -140,5 +140,5 @@ class Chart(NamedTuple):
     """Plots and tables, `columns` to a row, or one under another where there is little room."""
 
     title: str
-    parts: Sequence[Plot | Table]
+    parts: Sequence[Plot | TextTable]
     columns: int = 1

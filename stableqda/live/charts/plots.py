@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from stableqda.live.charts.marks import Frame, drawn, extent, sample
 from stableqda.live.charts.markup import tag, text_width, words
-from stableqda.live.charts.parts import Plot, Table
+from stableqda.live.charts.parts import Plot, TextTable
 from stableqda.live.charts.scales import scale_of
 
 LINE = 1.35  # the height of a line of text, in font sizes
@@ -36,7 +36,7 @@ def plot_svg(plot: Plot, box: Box, font: float) -> tuple[str, Frame]:
     return heading + key + _axes(frame, box, font) + tag("rect", **place, **_FAINT) + marks, frame
 
 
-def table_svg(table: Table, box: Box, font: float) -> str:
+def table_svg(table: TextTable, box: Box, font: float) -> str:
     heading, box = _heading(table.title, box, font)
     columns = zip(*table.rows, strict=True)
     needs = [max(text_width(cell, font) for cell in column) + font for column in columns]
@@ -52,7 +52,7 @@ def table_svg(table: Table, box: Box, font: float) -> str:
     return "".join(parts)
 
 
-def table_height(table: Table, font: float) -> float:
+def table_height(table: TextTable, font: float) -> float:
     return font * (TABLE_LINE * len(table.rows) + (LINE if table.title else 0))
 
 
