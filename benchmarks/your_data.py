@@ -44,7 +44,8 @@ def line(path: Path, size: str) -> list[str]:
     with serial_blas:
         start = time.perf_counter()
         study = Study(table, suggest_settings(table))
-        chart_payload(picture_chart(class_picture(study), study.data), Size())
+        picture = picture_chart(class_picture(study), study.data, study.comparison.positive)
+        chart_payload(picture, Size())
         steps = study.steps()
         next(step for step in steps if study.comparison.results)
         judge(study.comparison)

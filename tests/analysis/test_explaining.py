@@ -29,6 +29,8 @@ from stableqda.analysis.regularization import RegularizationCurve
 from stableqda.analysis.rows import find_row, listed_rows
 from stableqda.analysis.shapley import background_rows
 from stableqda.analysis.strangeness import strangeness
+from stableqda.charts.study.columns import distribution_chart, posterior_chart
+from stableqda.charts.study.models import picture_chart
 from stableqda.errors import InputError
 from stableqda.tables.phrases import shown
 
@@ -199,6 +201,24 @@ def test_of_several_classes_a_row_without_an_alert_gets_the_likeliest_other(clas
     model = Contender(compare(*classes((60, 50, 40)), [Entry("QDA", Spec())]), "QDA")
     usual, strict = (decide(model, each).predicted for each in (Decision(), Decision("budget")))
     assert 2 not in strict and (strict == usual)[usual != 2].all()
+
+
+def test_of_many_classes_the_charts_keep_the_rare_one_and_the_rows_own():
+    y = np.repeat(np.arange(15), [*range(40, 26, -1), 12])
+    study = study_of(np.random.default_rng(0).normal(size=(len(y), 2)) + 3 * y[:, None], 100 + y)
+    model, data, positive = study.model("LDA"), study.data, study.comparison.positive
+    row = int(np.argmax(data.codes == 13))
+
+    def keys(chart):
+        return {getattr(mark, "name", "") for mark in chart.parts[0].marks} & set(map(str, 100 + y))
+
+    largest = {str(100 + k) for k in range(10)}
+    picture = picture_chart(class_picture(study), data, positive, row)
+    assert keys(picture) == largest | {"113", "114"} and "12 of 15" in picture.title
+    found = column_distribution(study, model, "x0")
+    assert keys(distribution_chart(found, data, positive)) == largest | {"110", "114"}
+    chances = posterior_along(study, model, row, "x0")
+    assert "113" in keys(posterior_chart(chances, float(data.X[row, 0]), data))
 
 
 def test_the_curve_runs_from_qda_to_lda(study):

@@ -7,7 +7,7 @@ from stableqda.analysis.axes import ColumnAxis
 from stableqda.analysis.distributions import Distribution
 from stableqda.analysis.explanation import Explanation
 from stableqda.analysis.measures import METRICS
-from stableqda.charts.study.looks import label, labels, largest_classes, of_largest
+from stableqda.charts.study.looks import label, labels, of_shown, shown_classes
 from stableqda.charts.text import shortened
 from stableqda.core.arrays import Floats
 from stableqda.core.labelled import LabelledRows
@@ -44,10 +44,10 @@ def importance_chart(table: pd.DataFrame, key: str, chosen: str | None = None) -
     return Chart(f"When a column is shuffled{some}", [plot])
 
 
-def distribution_chart(found: Distribution, data: LabelledRows) -> Chart:
+def distribution_chart(found: Distribution, data: LabelledRows, positive: int) -> Chart:
     """Each class's histogram under its fitted density, or a category's shares."""
-    shown, marks = largest_classes(data.counts), list[Mark]()
-    title = of_largest(f"{shortened(found.column)}, by class", data.counts)
+    shown, marks = shown_classes(data.counts, positive), list[Mark]()
+    title = of_shown(f"{shortened(found.column)}, by class", data.counts)
     if found.levels is not None:
         common = np.argsort(-found.observed.sum(axis=0), kind="stable")[:_MOST_LEVELS]
         kept, half = np.sort(common), 0.4 / len(shown)
@@ -60,10 +60,14 @@ def distribution_chart(found: Distribution, data: LabelledRows) -> Chart:
         return Chart(title, [Plot(marks, Axis("Share of the class", percent=True), up)])
     assert found.edges is not None and found.grid is not None
     steps = np.repeat(found.edges, 2)[1:-1]
+    few = len(shown) <= 3
     for k in shown:
         heights, name = np.repeat(found.observed[k], 2), label(data.classes[k])
-        marks.append(Area(steps, heights, name, k, opacity=0.3 if len(shown) <= 3 else 0.12))
-    marks += [Curve(found.grid, found.fitted[k], "", k, width=2) for k in shown]
+        marks.append(Area(steps, heights, name, k, opacity=0.3 if few else 0.12))
+    for k in shown:  # many histograms are too pale for a key, so their curves stand in it
+        marks.append(
+            Curve(found.grid, found.fitted[k], "" if few else label(data.classes[k]), k, width=2)
+        )
     ticks = list(zip(found.ticks, found.tick_labels, strict=True))
     across = Axis(shortened(found.column), (found.edges[0], found.edges[-1]), ticks=ticks)
     up = Axis("Density", (0, 1.2 * found.observed[shown].max()), ticks=())
@@ -91,9 +95,10 @@ def contributions_chart(found: Explanation) -> Chart:
 
 
 def posterior_chart(chances: pd.DataFrame, value: float | str | None, data: LabelledRows) -> Chart:
-    """From `posterior_along`. `value` is the row's own."""
-    shown, column, marks = largest_classes(data.counts), chances.index.name, list[Mark]()
-    title = of_largest(f"As {shortened(column)} changes", data.counts)
+    """From `posterior_along`. `value` is the row's own. Of many classes, the likeliest show."""
+    shown, column = shown_classes(chances.max().to_numpy()), chances.index.name
+    marks: list[Mark] = []
+    title = of_shown(f"As {shortened(column)} changes", data.counts)
     probability = Axis("Probability", (-0.03, 1.03), percent=True)
     if chances.index.dtype.kind != "f":
         chances = chances[(np.arange(len(chances)) < _MOST_LEVELS) | (chances.index == value)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from stableqda.analysis.measures import METRICS
 from stableqda.charts.text import shortened
-from stableqda.core.arrays import Ints
+from stableqda.core.arrays import Floats, Ints
 from stableqda.live.charts import Axis, Chart, Plot
 from stableqda.live.charts.parts import Colour
 
@@ -31,12 +31,16 @@ def labels(names: Iterable[object]) -> list[str]:
     return [label(name) for name in names]
 
 
-def largest_classes(counts: Ints) -> list[int]:
-    return sorted(np.argsort(-np.asarray(counts), kind="stable")[:MOST_CLASSES].tolist())
+def shown_classes(sizes: Ints | Floats, *wanted: int) -> list[int]:
+    """As many as a chart can tell apart: the `wanted`, and then the largest."""
+    ranked = dict.fromkeys([*wanted, *np.argsort(-np.asarray(sizes), kind="stable").tolist()])
+    return sorted(list(ranked)[:MOST_CLASSES])
 
 
-def of_largest(title: str, counts: Ints) -> str:
-    return f"{title}: the {MOST_CLASSES} largest classes" if len(counts) > MOST_CLASSES else title
+def of_shown(title: str, counts: Ints) -> str:
+    if len(counts) <= MOST_CLASSES:
+        return title
+    return f"{title} ({MOST_CLASSES} of {len(counts)} classes)"
 
 
 def model_line(position: int) -> tuple[Colour, str]:

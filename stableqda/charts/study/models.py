@@ -12,10 +12,10 @@ from stableqda.analysis.measures import METRICS
 from stableqda.analysis.picture import FlatView
 from stableqda.charts.study.looks import (
     label,
-    largest_classes,
     measure_axis,
     model_line,
-    of_largest,
+    of_shown,
+    shown_classes,
 )
 from stableqda.charts.text import shortened
 from stableqda.core.arrays import Floats
@@ -30,10 +30,11 @@ _UNIT = (-0.02, 1.02)
 
 
 def picture_chart(
-    picture: FlatView, data: LabelledRows, row: int | None = None, title: str = ""
+    picture: FlatView, data: LabelledRows, positive: int, row: int | None = None, title: str = ""
 ) -> Chart:
     """The rows over the classes' regions. With `row`, a grip marks it and can choose another."""
-    shown, xs, ys = largest_classes(data.counts), picture.xs, picture.ys
+    wanted = [positive] if row is None else [positive, int(data.codes[row])]
+    shown, xs, ys = shown_classes(data.counts, *wanted), picture.xs, picture.ys
     shades: list[Mark] = []
     lines: list[Mark] = []
     for k, margin in enumerate(picture.margins):
@@ -69,7 +70,7 @@ def picture_chart(
         marks.append(Handle("row", row, rows, x, y))
     across = Axis(shortened(picture.names[0], 44), (xs[0], xs[-1]))
     up = Axis(shortened(picture.names[1], 44), (ys[0], ys[-1]), ticks=() if picture.flat else None)
-    return Chart(of_largest(title or "The classes", data.counts), [Plot(marks, across, up)])
+    return Chart(of_shown(title or "The classes", data.counts), [Plot(marks, across, up)])
 
 
 def picture_caption(picture: FlatView) -> str:

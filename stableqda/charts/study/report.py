@@ -84,7 +84,9 @@ def _comparison(
     yield "<h2>Can these classes be told apart, and by what model?</h2>"
     scores = models.scores_chart(comparison, verdict, list(comparison.listed))
     height = max(_TALL, height_of(scores) or 0)
-    yield _charts(models.picture_chart(picture, study.data), scores, height=height)
+    yield _charts(
+        models.picture_chart(picture, study.data, study.comparison.positive), scores, height=height
+    )
     yield _text(models.picture_caption(picture), f"{verdict.certainty} {verdict.advice}")
     yield ranking_html(display.comparison_table(comparison, verdict))
     yield _text(display.INTERVALS)
@@ -97,7 +99,9 @@ def _columns(study: Study, model: Contender) -> Iterator[str]:
     yield "<h2>Which columns matter?</h2>"
     yield _text(f"{importance.sentence} {importance.caveat}")
     yield _charts(columns.importance_chart(importance.table, importance.metric))
-    yield _charts(*(columns.distribution_chart(each, study.data) for each in found))
+    yield _charts(
+        *(columns.distribution_chart(each, study.data, study.comparison.positive) for each in found)
+    )
     yield _text(*dict.fromkeys(each.caption for each in found))
 
 

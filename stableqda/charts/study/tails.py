@@ -4,7 +4,7 @@ import numpy as np
 
 from stableqda.analysis import Comparison, Diagnosis
 from stableqda.analysis.measures import BANDS
-from stableqda.charts.study.looks import label, labels, largest_classes, model_line, of_largest
+from stableqda.charts.study.looks import label, labels, model_line, of_shown, shown_classes
 from stableqda.live.charts import Axis, Chart, Curve, Plot, Points
 from stableqda.live.charts.intervals import tail_index_plot
 from stableqda.live.charts.parts import Mark
@@ -25,18 +25,18 @@ def tail_index_chart(diagnosis: Diagnosis) -> Chart | None:
     order = np.argsort(np.fmin.reduce(index), kind="stable")[:MOST_FEATURES]
     tails = {
         label(diagnosis.classes[k]): (k, index[k, order], low[k, order], high[k, order])
-        for k in largest_classes(diagnosis.counts)
+        for k in shown_classes(diagnosis.counts)
     }
     some = f", the {len(order)} heaviest" if len(order) < shape[1] else ""
     plot = tail_index_plot(labels(diagnosis.features[j] for j in order), tails)
-    return Chart(of_largest(f"Tail index by feature{some}", diagnosis.counts), [plot])
+    return Chart(of_shown(f"Tail index by feature{some}", diagnosis.counts), [plot])
 
 
 def distances_chart(diagnosis: Diagnosis) -> Chart:
     """The QQ plot and the log-log tail plot of each class's distances."""
     qq: list[Mark] = []
     tail: list[Mark] = []
-    for k in largest_classes(diagnosis.counts):
+    for k in shown_classes(diagnosis.counts):
         curve, name = diagnosis.curves[k], label(diagnosis.classes[k])
         qq.append(Points(curve.gaussian, curve.observed, name, k, 3))
         tail.append(Points(curve.observed, curve.beyond, name, k, 3))
@@ -48,7 +48,7 @@ def distances_chart(diagnosis: Diagnosis) -> Chart:
         Plot(qq, Axis("Distance if Gaussian"), distance, "Distance QQ plot"),
         Plot(tail, distance, Axis("Share of rows beyond", log=True), "Log-log tail plot"),
     ]
-    return Chart(of_largest("How far the rows lie from their class", diagnosis.counts), plots, 2)
+    return Chart(of_shown("How far the rows lie from their class", diagnosis.counts), plots, 2)
 
 
 def bands_chart(comparison: Comparison, names: list[str]) -> Chart:
@@ -56,7 +56,7 @@ def bands_chart(comparison: Comparison, names: list[str]) -> Chart:
     for position, name in enumerate(names):
         correct, (_, dash) = comparison.results[name].band_correct, model_line(position)
         marks.append(Curve([], [], name, "grey", dash, 2))
-        for k in largest_classes(data.counts):
+        for k in shown_classes(data.counts):
             at = np.flatnonzero(totals[k])
             recall = correct[k, at] / totals[k, at]
             marks += [
@@ -67,4 +67,4 @@ def bands_chart(comparison: Comparison, names: list[str]) -> Chart:
         "Distance from the row's own class", (-0.5, len(BANDS) - 0.5), ticks=list(enumerate(BANDS))
     )
     plot = Plot(marks, across, Axis("Recall", (-0.03, 1.03), percent=True))
-    return Chart(of_largest("Recall by distance band", data.counts), [plot])
+    return Chart(of_shown("Recall by distance band", data.counts), [plot])

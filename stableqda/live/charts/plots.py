@@ -70,7 +70,7 @@ def _key(plot: Plot, box: Box, font: float) -> tuple[str, Box]:
     x, y, parts, strip = box.left, box.top + font / 2, [], 1.7 * font
     for name, mark in named.items():
         width = strip + text_width(name, font) + font
-        if x > box.left and x + width - font > box.left + box.width:
+        if x > box.left and x + width > box.left + box.width:
             x, y = box.left, y + LINE * font
         parts += [sample(mark, x + 1, y, strip), words(name, x + strip + font / 2, y, "start")]
         x += width

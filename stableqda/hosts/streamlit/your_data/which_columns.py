@@ -36,7 +36,7 @@ def show_columns(answer: Answer) -> None:
             (model, column, answer.finished),
             lambda: column_distribution(study, model, column),
         )
-        chart("distribution", distribution_chart(found, study.data))
+        chart("distribution", distribution_chart(found, study.data, study.comparison.positive))
         show_notes([found.caption])
     if importance:
         with top:

@@ -69,7 +69,7 @@ def show_first_screen(
         place = st.container()  # above any progress bar
         picture = picture_of(work, answer)
         with place:
-            chart("picture", picture_chart(picture, study.data), _HEIGHT)
+            chart("picture", picture_chart(picture, study.data, study.comparison.positive), _HEIGHT)
             show_notes([picture_caption(picture)])
     said = show_column_notes(choices, choice)
     notes = [note for note in study.notes if note not in said]

@@ -91,7 +91,7 @@ def _choose_row(answer: Answer) -> None:
         def draw(dragged: float | None) -> Chart:
             at = row if dragged is None else int(np.clip(dragged, 0, len(in_table) - 1))
             title = f"{shortened(study.data.identifiers[at])}. Click another point"
-            return picture_chart(picture, study.data, at, title)
+            return picture_chart(picture, study.data, study.comparison.positive, at, title)
 
         movable_chart("rows", draw, 400, lambda at: choices.choose_row(int(in_table[int(at)])))
         return
