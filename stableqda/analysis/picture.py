@@ -85,6 +85,23 @@ def class_picture(
     )
 
 
+def with_row(study: Study, picture: FlatView, row: int) -> FlatView:
+    """The picture with one more of a long table's rows, unless a gap leaves it no place."""
+    data = study.data
+    if row in picture.rows:
+        return picture
+    (point,) = data.X[[row]] if _has_own_axes(data) else _placed(study, np.array([row]))
+    if np.isnan(point).any():
+        return picture
+    if picture.flat:
+        point = np.append(point, (data.codes[row] + 0.5) / len(data.classes))
+    return picture._replace(
+        points=np.vstack([picture.points, point]),
+        codes=np.append(picture.codes, data.codes[row]),
+        rows=np.append(picture.rows, row),
+    )
+
+
 def _has_own_axes(data: LabelledRows) -> bool:
     return data.X.shape[1] <= 2 and not data.levels
 
@@ -110,22 +127,33 @@ def _own_columns(data: LabelledRows) -> tuple[Ints, LabelledRows]:
 
 
 def _projected(study: Study) -> tuple[Ints, LabelledRows]:
-    """Held-out rows on their own fold's axes, which are turned to match the first fold's.
+    data, rows, names = study.data, _held_out_sample(study), _axes(study)[0][0].names
+    return rows, LabelledRows(_placed(study, rows), data.codes[rows], data.classes, names)
 
-    Axes learnt from the rows that they show would part the classes of pure noise.
-    """
-    data, folds = study.data, study.comparison.folds
-    rows = folds.rows[thin(data.codes[folds.rows], MOST_POINTS)]
-    X, own_fold = data.X[rows], folds.number[rows]
-    first = Projection.fit(_training_sample(study, 0))
-    reference, points = first(X), np.empty((len(rows), len(first.names)))
-    for fold in range(folds.count):
-        own = Projection.fit(_training_sample(study, fold))(X) if fold else reference
-        left, _, right = np.linalg.svd(
-            np.tanh(own / 3).T @ np.tanh(reference / 3), full_matrices=False
-        )
-        points[own_fold == fold] = own[own_fold == fold] @ left @ right
-    return rows, LabelledRows(points, data.codes[rows], data.classes, first.names)
+
+def _placed(study: Study, rows: Ints) -> Floats:
+    """Each row on its own fold's axes: any learnt from it would part the classes of pure noise."""
+    axes = _axes(study)
+    folds, points = study.comparison.folds.number[rows], np.empty((len(rows), axes[0][1].shape[1]))
+    for fold in np.unique(folds):
+        projection, turn = axes[fold]  # a row that no fold holds out takes the last one's
+        points[folds == fold] = projection(study.data.X[rows[folds == fold]]) @ turn
+    return points
+
+
+@memo
+def _axes(study: Study) -> list[tuple[Projection, Floats]]:
+    """Each fold's projection, and the turn that makes it match the first fold's."""
+    X, folds = study.data.X[_held_out_sample(study)], range(study.comparison.folds.count)
+    projections = [Projection.fit(_training_sample(study, fold)) for fold in folds]
+    bounded = [np.tanh(projection(X) / 3) for projection in projections]
+    turns = (np.linalg.svd(own.T @ bounded[0], full_matrices=False) for own in bounded)
+    return [(each, turn.U @ turn.Vh) for each, turn in zip(projections, turns, strict=True)]
+
+
+def _held_out_sample(study: Study) -> Ints:
+    held = study.comparison.folds.rows
+    return held[thin(study.data.codes[held], MOST_POINTS)]
 
 
 def _training_sample(study: Study, fold: int) -> LabelledRows:

@@ -24,7 +24,7 @@ from stableqda.analysis.coefficients import PER_UNIT, lda_coefficients
 from stableqda.analysis.decision import cut_curve
 from stableqda.analysis.distributions import column_distribution
 from stableqda.analysis.explanation import posterior_along
-from stableqda.analysis.picture import class_picture
+from stableqda.analysis.picture import class_picture, with_row
 from stableqda.analysis.regularization import RegularizationCurve
 from stableqda.analysis.rows import find_row, listed_rows
 from stableqda.analysis.shapley import background_rows
@@ -219,6 +219,18 @@ def test_of_many_classes_the_charts_keep_the_rare_one_and_the_rows_own():
     assert keys(distribution_chart(found, data, positive)) == largest | {"110", "114"}
     chances = posterior_along(study, model, row, "x0")
     assert "113" in keys(posterior_chart(chances, float(data.X[row, 0]), data))
+
+
+@pytest.mark.parametrize("p", [1, 2, 4])
+def test_a_row_that_the_picture_left_out_gets_its_place(classes, p):
+    study = study_of(*classes((60, 60), p))
+    whole = class_picture(study)
+    rest = whole._replace(points=whole.points[1:], codes=whole.codes[1:], rows=whole.rows[1:])
+    again = with_row(study, rest, int(whole.rows[0]))
+    assert (again.rows[-1], again.codes[-1]) == (whole.rows[0], whole.codes[0])
+    axes = slice(1 if whole.flat else 2)
+    np.testing.assert_allclose(again.points[-1, axes], whole.points[0, axes])
+    assert with_row(study, whole, int(whole.rows[0])) is whole
 
 
 def test_the_curve_runs_from_qda_to_lda(study):

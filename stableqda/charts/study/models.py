@@ -61,7 +61,7 @@ def picture_chart(
     marks = [*shades, *dots, *lines]
     if row is not None:
         rows = picture.rows
-        if row not in rows:  # one of a large table's that are not drawn: its grip lies off the plot
+        if row not in rows:  # a gap leaves it no place, so its grip lies off the plot
             rows, x, y = (
                 np.append(rows, row),
                 np.append(x, 3 * xs[0] - 2 * xs[-1]),

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from stableqda.analysis.explanation import Explanation, explain_row, posterior_along
+from stableqda.analysis.picture import with_row
 from stableqda.analysis.rows import find_row, listed_rows
 from stableqda.analysis.wording import percent
 from stableqda.charts.study.columns import contributions_chart, posterior_chart
@@ -86,7 +87,7 @@ def _choose_row(answer: Answer) -> None:
             st.rerun()
     row = chosen_row(answer)
     if kind == "picture":
-        picture = picture_of(answer.work, answer)
+        picture = with_row(study, picture_of(answer.work, answer), row)
 
         def draw(dragged: float | None) -> Chart:
             at = row if dragged is None else int(np.clip(dragged, 0, len(in_table) - 1))
