@@ -30,7 +30,7 @@ def change_page(page: Page, name: str) -> None:
 
 
 def open_claim(page: Page, claim: PosterClaim) -> None:
-    page.locator(".st-key-evidence-open").get_by_text(claim.title, exact=True).click()
+    page.locator("[class*=key-evidence-open]").get_by_text(claim.title, exact=True).click()
     page.locator(".st-key-evidence-chart").get_by_label(claim.title).locator(
         ".main-svg"
     ).first.wait_for()

@@ -130,6 +130,26 @@ def test_a_row_is_chosen_by_its_identifier_or_from_the_plot(page, server, sales)
     expect(sentence).to_have_text(before)
 
 
+def test_on_a_slow_line_only_the_visitors_own_changes_count(page, server, sales):
+    page.add_init_script(
+        """const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (data) {
+          setTimeout(() => send.call(this, data), window.lateBy ?? 0);
+        };"""
+    )
+    upload(page, server, sales)
+    cut = ask(page, "Where do I cut?")
+    cut.get_by_label("A miss costs").fill("9")
+    page.evaluate("lateBy = 3000")
+    page.keyboard.press("Enter")
+    expect(cut).not_to_contain_text("a miss costs 9")
+    page.wait_for_timeout(1500)
+    # This request still carries the number of alerts, and the threshold, of the rule before.
+    cut.get_by_text("The models' curves side by side").click()
+    expect(chart(page, "curves")).to_contain_text("QDA")
+    assert "cheapest when a miss costs 9" in cut.inner_text()
+
+
 def test_a_dragged_cut_reaches_every_download(page, server, sales, tmp_path):
     upload(page, server, sales)
     cut = ask(page, "Where do I cut?")

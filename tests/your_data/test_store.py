@@ -7,6 +7,7 @@ import pytest
 
 from stableqda.hosts.streamlit.uploads.store import KEPT_SECONDS, RESULTS_KEPT_SECONDS, Store
 from stableqda.hosts.streamlit.uploads.tab import UPLOAD, File, Tab
+from stableqda.tables import read_table
 
 CLEAN = b"x,kind\n1.5,a\n2.5,b\n"
 HOUR = 3600
@@ -112,3 +113,16 @@ def test_forgetting_drops_all_that_came_of_an_upload():
     gc.collect()
     assert result.closed and not any(each() for each in held)
     assert (tab.downloads, tab.lost, list(tab.choices.values())) == ({}, None, ["public"])
+
+
+def test_a_page_drawn_while_a_file_is_read_is_out_of_date_afterwards(monkeypatch):
+    tab, meanwhile = Tab(), []
+
+    def slowly(data):
+        meanwhile.append(tab.version)
+        return read_table(data)
+
+    monkeypatch.setattr("stableqda.hosts.streamlit.uploads.tab.read_table", slowly)
+    rows = "".join(f"{i}.5,{'ab'[i % 2]}\n" for i in range(20))
+    tab.receive("table", File("t.csv", f"x,label\n{rows}".encode()))
+    assert tab.upload and meanwhile == [tab.version - 1]

@@ -6,6 +6,7 @@ from stableqda.charts.evidence.looks import HEIGHT
 from stableqda.charts.text import markdown_text
 from stableqda.evidence import CLAIMS
 from stableqda.evidence.links import read_link, write_link
+from stableqda.hosts.streamlit.binding import bound
 from stableqda.hosts.streamlit.evidence.overview import show_overview
 from stableqda.hosts.streamlit.evidence.section import show_section
 from stableqda.hosts.streamlit.menus import menu_bar, offer_glossary
@@ -31,15 +32,13 @@ def show() -> None:
     st.html(_STYLE)
     offer_glossary(menu_bar())
     claim, settings, problems = read_link(st.query_params.to_dict())
-    st.session_state["evidence-open"] = claim.key if claim else _OVERVIEW
     st.pills(
         "Claim",
         [_OVERVIEW, *CLAIMS],
         format_func=lambda key: CLAIMS[key].title if key in CLAIMS else key,
-        key="evidence-open",
         required=True,
-        on_change=_open_chosen,
         label_visibility="collapsed",
+        **bound("evidence-open", claim.key if claim else _OVERVIEW, _open),
     )
     # What a run does not overwrite stays on screen until it ends, so each part has its own place.
     warning, overview, section = st.empty(), st.empty(), st.empty()
@@ -53,6 +52,6 @@ def show() -> None:
             show_overview()
 
 
-def _open_chosen() -> None:
-    claim = CLAIMS.get(st.session_state["evidence-open"])
+def _open(key: str) -> None:
+    claim = CLAIMS.get(key)
     st.query_params.from_dict(write_link(claim) if claim else {})

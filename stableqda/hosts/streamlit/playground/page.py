@@ -13,7 +13,7 @@ from stableqda.live.presets import PLAYGROUND
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
-[data-testid="stPopoverBody"]:has(.st-key-playground_source) { width: min(26rem, 92vw); }
+[data-testid="stPopoverBody"]:has([class*="key-playground_source"]) { width: min(26rem, 92vw); }
 </style>"""
 
 

@@ -10,9 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 from stableqda.bundled import BUNDLED
 from stableqda.charts.text import markdown_text, shortened
 from stableqda.errors import InputError
+from stableqda.hosts.streamlit.binding import bound
 from stableqda.hosts.streamlit.uploads.picker import choose_table, offer_forgetting, show_trouble
 from stableqda.hosts.streamlit.uploads.tab import UPLOAD, LoadedTable, Tab
-from stableqda.hosts.streamlit.uploads.widgets import bound, remind_browser, this_tab
+from stableqda.hosts.streamlit.uploads.widgets import remind_browser, this_tab
 from stableqda.tables.dataset import Dataset, prepare, suggest
 
 TABLE_VIEW = "playground-table"

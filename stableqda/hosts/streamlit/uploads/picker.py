@@ -6,6 +6,7 @@ import streamlit as st
 
 from stableqda.bundled import BUNDLED, load_bundled
 from stableqda.charts.text import markdown_text, shortened
+from stableqda.hosts.streamlit.binding import bound
 from stableqda.hosts.streamlit.uploads.reading import (
     panel,
     show_reading,
@@ -13,7 +14,7 @@ from stableqda.hosts.streamlit.uploads.reading import (
     show_rows,
 )
 from stableqda.hosts.streamlit.uploads.tab import UPLOAD, LoadedTable, Tab
-from stableqda.hosts.streamlit.uploads.widgets import bound, upload_box
+from stableqda.hosts.streamlit.uploads.widgets import upload_box
 from stableqda.tables import limits
 
 _HINT = (
@@ -33,11 +34,10 @@ def table_in_use(tab: Tab, default: str) -> LoadedTable | None:
 
 def choose_table(tab: Tab, default: str) -> LoadedTable | None:
     """Show the picker and the upload box. `default` is the bundled set to start from."""
-    loaded = table_in_use(tab, default)
+    version, loaded = tab.version, table_in_use(tab, default)
     titles = {key: f"{about.title} ({about.field.lower()})" for key, about in BUNDLED.items()}
     if tab.upload:
         titles = {UPLOAD: f"Your file: {shortened(tab.upload.name)}", **titles}
-    version = tab.version
 
     def pick(key: str) -> None:
         if version == tab.version:  # a rerun that set out before an upload must not undo it

@@ -9,8 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from stableqda.charts.text import markdown_text, shortened
 from stableqda.errors import InputError
+from stableqda.hosts.streamlit.binding import bound
 from stableqda.hosts.streamlit.uploads.tab import File, LoadedTable, Tab
-from stableqda.hosts.streamlit.uploads.widgets import bound
 from stableqda.tables import Reading, Table
 from stableqda.tables.dialect import SEPARATORS
 from stableqda.tables.encodings import readings

@@ -73,11 +73,11 @@ class Tab:
 
     def receive(self, slot: str, file: File) -> None:
         """Take a file. A table that cannot be used leaves the one in use in place."""
-        self.version += 1
         if slot == "table":
             self._read(file, is_new=True)
         else:
             self.files[slot] = file
+        self.version += 1  # last, since a page that is drawn meanwhile still shows the old files
 
     def read_again(self, slot: str, **overrides: Any) -> None:
         """Read the table, or the refused file, in another way. None goes back to the guess."""

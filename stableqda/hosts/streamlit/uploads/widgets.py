@@ -1,8 +1,6 @@
 """A page's side of the store: which tab this is, and its boxes for files in and out."""
 
 import secrets
-from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 
@@ -64,15 +62,6 @@ def download_button(label: str, file_name: str, build: Download) -> None:
     key = f"download-{file_name.replace('.', '-')}"
     with st.container(width="content"):
         mount(_SCRIPT, key, {"kind": "download", "label": label, "name": file_name})
-
-
-def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
-    """Keywords for a widget that shows `value` and hands each change to `store`.
-
-    The value lives elsewhere, so it outlives the widget, which a change of tab or page discards.
-    """
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
 def _secret() -> str:

@@ -15,9 +15,10 @@ from stableqda.charts.study.looks import height_of
 from stableqda.charts.study.tables import table_html
 from stableqda.charts.text import markdown_text, shortened
 from stableqda.errors import InputError
+from stableqda.hosts.streamlit.binding import bound
 from stableqda.hosts.streamlit.live.component import mount
 from stableqda.hosts.streamlit.uploads.tab import Drawing
-from stableqda.hosts.streamlit.uploads.widgets import bound, download_button, this_tab
+from stableqda.hosts.streamlit.uploads.widgets import download_button, this_tab
 from stableqda.hosts.streamlit.your_data.choices import Choices
 from stableqda.live.charts import Chart
 from stableqda.tables.spreadsheet import to_csv
