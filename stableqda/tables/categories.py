@@ -14,6 +14,7 @@ MAX_LEVELS = 100
 # "None" and "unknown" are answers like any other.
 _NO_CATEGORY = NO_LABEL | {"na", "n/a", "n.a.", "<na>", "nan", "null", "(null)", "\\n", "(blank)"}
 _PLAIN = re.compile(PLAIN)
+_WHOLE = re.compile(r"(-?[0-9]+)[.,]00?")
 
 
 def distinct_cells(table: Table, name: str) -> tuple[Ints, list[str]]:
@@ -32,14 +33,25 @@ def distinct_cells(table: Table, name: str) -> tuple[Ints, list[str]]:
 
 def in_reading_order(names: Sequence[str]) -> list[str]:
     """Numbers by value, then text."""
-    return sorted(names, key=lambda name: (float(name) if _PLAIN.fullmatch(name) else np.inf, name))
+
+    def value(name: str) -> float:
+        plain = _without_zero_decimals(name)
+        return float(plain) if _PLAIN.fullmatch(plain) else np.inf
+
+    return sorted(names, key=lambda name: (value(name), name))
 
 
 def spelling_key(cell: str) -> str:
-    """What Male and male, or 1 and 1.0, have in common. A and a may be different grades."""
+    """What Male and male, or 1, 1.0 and 1,0, have in common. A and a may be different grades."""
+    cell = _without_zero_decimals(cell)
     if len(cell) < 16 and _PLAIN.fullmatch(cell):
         return f"{float(cell):.15g}"
     return cell if len(cell) == 1 else " ".join(cell.casefold().split())
+
+
+def _without_zero_decimals(cell: str) -> str:
+    """A column of codes with a gap is often saved with decimals. Three may be thousands."""
+    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else cell
 
 
 def levels_of(positions: Ints, cells: list[str]) -> tuple[str, ...]:

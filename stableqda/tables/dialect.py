@@ -91,7 +91,15 @@ def _merit(dialect: Dialect, lines: list[str]) -> float:
     )
     if first and len(rows[first - 1]) != width:
         merit *= 0.7  # the line above the data does not split in the same way
+    if dialect.separator != " " and _are_names(next(row for row in rows if len(row) == width)):
+        merit *= 3  # or, in a table of text, splitting "1,5" in two would win by its numbers
     return merit * {" ": 0.8, ",": 0.99}.get(dialect.separator, 1.0)  # these occur in cells too
+
+
+def _are_names(row: Row) -> bool:
+    """Whether it reads as a header that has been split all the way."""
+    text = " ".join(row)
+    return not (re.search(r"[,;\t|]", text) or any(map(is_number, text.split())))
 
 
 def _at_wide_gaps(line: str) -> Row:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stableqda.core.arrays import Floats, Ints
-from stableqda.tables.categories import distinct_cells
+from stableqda.tables.categories import distinct_cells, spelling_key
 from stableqda.tables.kinds import A_DATE, MIXED
 from stableqda.tables.names import Hint, hint_of
 from stableqda.tables.roles import IDENTIFIER, MEASUREMENT, Column
@@ -110,7 +110,7 @@ def _why_subject(table: Table, column: Column, measurements: list[str], codes: I
     if not can_be_held_out(groups, codes):
         return None
     sizes = np.bincount(positions[positions >= 0])
-    tagged = all(_TAG.fullmatch(cell.lower()) for cell in cells[:200])
+    tagged = all(_TAG.fullmatch(spelling_key(cell).lower()) for cell in cells[:200])
     repeats = f"{column.distinct:,} values that repeat"
     if hint is Hint.SUBJECT and (tagged or column.distinct >= _FEWEST_UNNAMED):
         return f"{repeats}, under the name of a subject"
@@ -125,11 +125,11 @@ def _why_subject(table: Table, column: Column, measurements: list[str], codes: I
         return f"{repeats}, each within one class"
     if unevenness > 2 and not tagged:
         return None
-    order = np.argsort(np.argsort([float(c) for c in cells])) if unnamed_numbers else None
     rows = np.flatnonzero((positions >= 0) & (codes >= 0))[:_MOST_ROWS]
-    levels = positions[rows] if order is None else order[positions[rows]]
+    levels = (table.numbers(column.name) if unnamed_numbers else positions)[rows]
     share = _share_of_variance(number_columns(table, measurements).T[rows], levels, codes[rows])
-    enough = 0.15 if hint in (Hint.IDENTIFIER, Hint.SUBJECT) or (tagged and order is None) else 0.4
+    looks_it = hint in (Hint.IDENTIFIER, Hint.SUBJECT) or (tagged and not unnamed_numbers)
+    enough = 0.15 if looks_it else 0.4
     return f"{repeats}, and the rows of each are alike" if share > enough else None
 
 
@@ -144,7 +144,7 @@ def _one_class_each(groups: Ints, codes: Ints) -> bool:
     return len(np.unique(pairs[codes >= 0])) == len(np.unique(groups[codes >= 0]))
 
 
-def _share_of_variance(X: Floats, groups: Ints, codes: Ints) -> float:
+def _share_of_variance(X: Floats, groups: Ints | Floats, codes: Ints) -> float:
     """How much of the variance within classes is shared by the rows of a group.
 
     Each group is compared with the next, so that a steady trend over a count adds nothing.

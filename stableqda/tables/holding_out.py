@@ -9,7 +9,7 @@ from stableqda.core.holdout.copies import copy_groups
 from stableqda.core.holdout.folds import joined_groups
 from stableqda.core.holdout.neighbours import blocks_of_rows, neighbour_blocks
 from stableqda.errors import InputError
-from stableqda.tables.categories import distinct_cells
+from stableqda.tables.categories import distinct_cells, spelling_key
 from stableqda.tables.dataset import Choice, Dataset
 from stableqda.tables.groups import can_be_held_out, group_numbers, stem_groups
 from stableqda.tables.kinds import TEST_WORDS, TRAINING_WORDS, VALIDATION_WORDS
@@ -18,7 +18,7 @@ from stableqda.tables.phrases import counted, named, quoted
 from stableqda.tables.roles import GROUP, IDENTIFIER, SPLIT
 from stableqda.tables.table import Table
 
-_YES = {"1", "1.0", "true", "yes", "y", "t"}
+_YES = {"1", "true", "yes", "y", "t"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +145,7 @@ def _test_marks(name: str, cells: list[str], counts: Ints) -> list[str]:
             return marks
     if any(map(TRAINING_WORDS.fullmatch, cells)):
         return [cell for cell in cells if not TRAINING_WORDS.fullmatch(cell)]
-    raised = [cell for cell in cells if cell.lower() in _YES]
+    raised = [cell for cell in cells if spelling_key(cell).lower() in _YES]
     says_test = any(map(TEST_WORDS.fullmatch, words_of(name)))
     if raised and says_test != any(map(TRAINING_WORDS.fullmatch, words_of(name))):
         return raised if says_test else [cell for cell in cells if cell not in raised]
