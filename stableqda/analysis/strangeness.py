@@ -21,9 +21,10 @@ def strangeness(study: Study, row: int, values: Floats) -> tuple[bool, str]:
     name = next((name for name in _JUDGES if name in study.comparison.results), None)
     if name is None or not study.data.numeric.size:
         return False, ""
-    model = study.model(name).for_row(row).predictor
-    if model.fitted.anatomy.elliptical is None:  # the measurements are all constant
+    # In a fold whose measurements are all constant, there is no distance to compare with.
+    if any(fitted.anatomy.elliptical is None for fitted in study.comparison.fitted(name)):
         return False, ""
+    model = study.model(name).for_row(row).predictor
     x = model.treated(values[None])
     rows, distances = _usual_distances(study, name)
     beyond = np.mean(distances[rows != row] >= model.fitted.distances(x).min())

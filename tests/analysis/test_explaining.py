@@ -233,6 +233,17 @@ def test_a_row_that_the_picture_left_out_gets_its_place(classes, p):
     assert with_row(study, whole, int(whole.rows[0])) is whole
 
 
+def test_a_measurement_that_varies_in_one_row_alone_leaves_every_row_explained():
+    y = np.arange(60) % 2
+    kind = np.where(np.arange(60) % 5 < 2 + y, "near", "far")
+    frame = pd.DataFrame({"refund": np.r_[12.5, np.zeros(59)], "kind": kind, "y": y})
+    table = read_table(frame.to_csv(index=False).encode())
+    study = Study(table, suggest_settings(table, "y"))
+    next(step for step in study.steps() if study.diagnosis)
+    assert study.data.features == ["refund", "kind"]
+    assert not any(strangeness(study, row, study.data.X[row])[0] for row in range(1, 60))
+
+
 def test_the_curve_runs_from_qda_to_lda(study):
     table = RegularizationCurve(study, study.model("Recommended")).run().table
     ends = table.set_index(["pooling", "shrinkage"])["value"]

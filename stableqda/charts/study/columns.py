@@ -25,6 +25,7 @@ from stableqda.live.charts import (
 )
 from stableqda.live.charts.intervals import interval_plot
 from stableqda.live.charts.parts import Colour, Mark
+from stableqda.live.plane.viewport import number_text
 
 MOST_COLUMNS = 15
 MOST_PARTS = 10
@@ -87,10 +88,12 @@ def contributions_chart(found: Explanation) -> Chart:
     low, high = min(values.min(), 0), max(values.max(), 0)
     room = 0.22 * (high - low) or 1
     for row, value in zip(rows, values, strict=True):
-        figure = f"{value:+.2f}" if abs(value) < 1000 else f"{value:+.2g}"
+        size = f"{abs(value):.2f}" if abs(value) < 1000 else number_text(abs(value), 3)
+        figure = ("−" if value < 0 else "+") + size
         marks.append(Label(max(value, 0) + room / 12, row, figure, anchor="start"))
     across = Axis(f'Log-odds of "{label(found.target)}"', (low - room / 5, high + 1.3 * room))
-    title = f"From {found.base:.3g} for ordinary rows to {found.log_odds:.3g} for this one"
+    base, own = (number_text(odds, 3) for odds in (found.base, found.log_odds))
+    title = f"From {base} for ordinary rows to {own} for this one"
     return Chart(title, [Plot([*marks, _ZERO], across, named_rows(names))])
 
 
