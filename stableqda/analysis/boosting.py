@@ -42,7 +42,8 @@ class Boosting:
         self._used = np.flatnonzero(~np.isnan(rows.X).all(axis=0))
         if not self._used.size:
             raise InputError("Every column is empty.")
-        rows = rows.select(self._used)
+        if len(self._used) < rows.X.shape[1]:
+            rows = rows.select(self._used)
         self._categorical = [j for j in rows.categorical if len(rows.levels[j]) <= MOST_CATEGORIES]
         self._fit = _StoppableBoosting(
             categorical_features=self._categorical or None, random_state=seed

@@ -10,7 +10,7 @@ SOFTNESS = 8.0  # in nats
 EVENNESS = 2.0  # pulls the weights toward each other, which steadies them on few rows
 TOTAL_PENALTY = 0.1
 INTERCEPT_PENALTY = 1.0
-LEAST_WEIGHT = 0.02  # of the total; a lighter member is not worth its time
+LEAST_WEIGHT = 0.05  # of the total; a lighter member is not worth its time
 
 
 def evidence(scores: Floats) -> Floats:

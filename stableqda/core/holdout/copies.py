@@ -23,7 +23,8 @@ def copy_groups(X: Floats, codes: Ints) -> Ints | None:
 
     `X` may hold NaN, and categories as numbers. `codes` are the classes.
     """
-    if len(np.unique(_row_hashes(X[:, :_FIRST_COLUMNS]))) == len(X):
+    beginnings = np.sort(_row_hashes(X[:, :_FIRST_COLUMNS]))  # `np.unique` is far slower
+    if (beginnings[1:] != beginnings[:-1]).all():
         return None
     _, first, groups, sizes = np.unique(
         _row_hashes(X), return_index=True, return_inverse=True, return_counts=True
