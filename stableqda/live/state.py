@@ -74,7 +74,8 @@ class LiveState:
             if "export" in request:
                 return self._file(self._built(settings, self._held(False)), request)
             if "lookAround" in request:
-                for near in one_stop_away(settings, request["lookAround"]):
+                change = request["lookAround"]
+                for near in one_stop_away(settings, change) if self._shares_frames else ():
                     self._frame(near, None, request)
                 return {}
             payload, self._viewport = self._frame(settings, self._held(request["hold"]), request)

@@ -13,10 +13,12 @@ def bound(name: str, value: Any, store: Callable[[Any], object]) -> dict[str, An
     that is out of date for a change. So a value that has changed by other means gets a new
     widget, and a widget that only repeats what it was given is ignored.
     """
-    state, counter = st.session_state, f"{name} renewals"
-    if state.get(f"{name}_{state.setdefault(counter, 0)}", value) != value:
-        state[counter] += 1
-    key = f"{name}_{state[counter]}"
+    # The count outlives the widget, so it is not filed under a name that may hold a column's.
+    state, renewals = st.session_state, f"renewals {hash(name)}"
+    count = state.get(renewals, 0)
+    if state.get(f"{name}_{count}", value) != value:
+        state[renewals] = count = count + 1
+    key = f"{name}_{count}"
     state[key] = value
 
     def changed() -> None:
