@@ -1,16 +1,17 @@
 """The decision rule: when to name the class of interest. Nothing here refits a model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from stableqda.analysis.comparison import Contender
+from stableqda.analysis.comparison import Comparison, Contender
 from stableqda.analysis.cuts import Alerts, budget_cut, cheapest_cut, count_alerts, every_cut
 from stableqda.analysis.wording import percent
 from stableqda.core.arrays import Floats, Ints
+from stableqda.core.memo import memo
 from stableqda.core.metrics.ranking import confusion
 from stableqda.core.spec import check_range
 from stableqda.errors import InputError
@@ -112,13 +113,19 @@ def _flattery(model: Contender, decision: Decision, cost: float) -> str:
     """The fair cost to expect, where a threshold seems to do better than that."""
     if decision.kind != "threshold" or not decision.miss + decision.false_alarm:
         return ""
-    fair = decide(model, replace(decision, kind="costs")).cost
+    fair = _fair_cost(model.comparison, model.name, decision.miss, decision.false_alarm)
     if fair <= cost:
         return ""
     return (
         f"This threshold costs {cost:,.10g} here. If you picked it for these counts, expect nearer "
         f"{fair:,.10g}: that is what the cheapest cut costs on rows that had no say in it."
     )
+
+
+@memo  # the picture, the lists, each row and each download all ask for the decision
+def _fair_cost(comparison: Comparison, name: str, miss: float, false_alarm: float) -> float:
+    by_costs = Decision("costs", miss=miss, false_alarm=false_alarm)
+    return decide(Contender(comparison, name), by_costs).cost
 
 
 _CAVEATS = {

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
+from stableqda.core.holdout.held_out import FoldModels
 from stableqda.core.labelled import LabelledRows
 from stableqda.core.metrics.ranking import ranking_curve
 from stableqda.core.posteriors import log_odds
@@ -59,11 +58,8 @@ def roc_area(plane: Plane, spec: Spec) -> float:
     """On a panel's two columns, and on the folds behind the panel's accuracy."""
     trial = plane.trial()
     rows = LabelledRows.of(*trial.training)
-    odds = [
-        log_odds(TrainingSet(rows.subset(train)).fit(spec).scores(rows.X[held]), 1)
-        for train, held in trial.splits
-    ]
-    return ranking_curve(trial.held_out.codes == 1, np.concatenate(odds)).roc_auc
+    folds = FoldModels.fit(rows, trial.splits, lambda training: TrainingSet(training).fit(spec))
+    return ranking_curve(trial.held_out.codes == 1, log_odds(folds.scores(), 1)).roc_auc
 
 
 def area_formula(rows: Callable[[Scene], list[Row]]) -> Formula:

@@ -74,9 +74,7 @@ class LiveState:
             if "export" in request:
                 return self._file(self._built(settings, self._held(False)), request)
             if "lookAround" in request:
-                change = request["lookAround"]
-                for near in one_stop_away(settings, change) if self._shares_frames else ():
-                    self._frame(near, None, request)
+                self._look_around(settings, request)
                 return {}
             payload, self._viewport = self._frame(settings, self._held(request["hold"]), request)
             self.settings, self._shown = settings, (settings, subject)
@@ -87,6 +85,11 @@ class LiveState:
     @property
     def _shares_frames(self) -> bool:
         return self.table is None  # a visitor's table is theirs alone
+
+    def _look_around(self, settings: Settings, request: Mapping[str, Any]) -> None:
+        if self._shares_frames:
+            for near in one_stop_away(settings, request["lookAround"]):
+                self._frame(near, None, request)
 
     def _frame(
         self, settings: Settings, held: Viewport | None, request: Mapping[str, Any]
